@@ -1,0 +1,1 @@
+"""The `lisd` command: arguments in, text out."""

@@ -1,0 +1,1 @@
+"""The daemon: watching, scheduling and systemd notification."""

@@ -1,0 +1,1 @@
+"""A logical information system for a folder of documents."""

@@ -1,0 +1,1 @@
+"""Parse, evaluate, rank and navigate."""

@@ -1,0 +1,1 @@
+"""From a file to its text and metadata, a module per format."""

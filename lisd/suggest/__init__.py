@@ -1,0 +1,1 @@
+"""Rank and explain induced attributes."""

@@ -1,0 +1,1 @@
+"""Words, stems and the repair of over-stemmed clusters."""

@@ -1,0 +1,32 @@
+import sys
+from importlib.machinery import FileFinder, SourceFileLoader
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+def pytest_addoption(parser):
+    parser.addoption("--uncompiled", action="store_true", help="ignore lisd's compiled modules")
+
+
+def source_only(folder):
+    if not Path(folder).is_relative_to(ROOT / "lisd"):
+        raise ImportError
+    return FileFinder(folder, (SourceFileLoader, [".py"]))
+
+
+def pytest_configure(config):
+    if config.getoption("--uncompiled"):
+        sys.path_hooks.insert(0, source_only)
+        sys.path_importer_cache.clear()
+
+
+@pytest.fixture
+def shared_data():
+    """Public corpora, which users do not have."""
+    data = ROOT.parent / "shared" / "data"
+    if not data.is_dir():
+        pytest.skip("needs the public corpora in ../shared/data")
+    return data
