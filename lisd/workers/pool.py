@@ -1,0 +1,136 @@
+"""An executor whose workers can be lost one at a time.
+
+ProcessPoolExecutor and loky fail every task in flight when one worker dies, and cannot end a task
+that hangs. pebble can, but through multiprocessing, which runs the caller's main script again and
+leaves a resource tracker behind.
+"""
+
+import os
+import pickle
+import threading
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass
+from typing import Any, ParamSpec, TypeVar
+
+from lisd.workers.process import Worker, WorkerLostError, WorkerStartError
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+MAX_DEFAULT_COUNT = 8  # the one process that commits cannot keep up with more
+MEMORY = 4 << 30
+IDLE_SECONDS = 5.0
+
+
+def default_count() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MAX_DEFAULT_COUNT)
+
+
+@dataclass(frozen=True, slots=True)
+class _Task:
+    future: Future[Any]
+    request: bytes
+    seconds: float | None
+
+
+class LocalWorkers(Executor):
+    """Up to `count` processes (None or 0: one per core), each allowed `memory` bytes.
+
+    A process starts when a task finds none free, and ends after `idle_seconds` without work.
+    A task whose process dies raises WorkerLostError; other tasks do not notice.
+    """
+
+    def __init__(
+        self, count: int | None = None, *, memory: int = MEMORY, idle_seconds: float = IDLE_SECONDS
+    ) -> None:
+        self.count = count or default_count()
+        self._memory = memory
+        self._idle_seconds = idle_seconds
+        self._changed = threading.Condition()  # guards everything below
+        self._tasks: deque[_Task] = deque()
+        self._threads: set[threading.Thread] = set()  # each serves one worker
+        self._workers: set[Worker] = set()
+        self._busy = 0
+        self._closed = False
+
+    def submit(self, fn: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> Future[R]:
+        return self.submit_within(None, fn, *args, **kwargs)
+
+    def submit_within(
+        self, seconds: float | None, fn: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs
+    ) -> Future[R]:
+        """Like `submit`, but the task raises TooSlowError once it has run for `seconds`."""
+        task = _Task(Future(), pickle.dumps((fn, args, kwargs), pickle.HIGHEST_PROTOCOL), seconds)
+        with self._changed:
+            if self._closed:
+                raise RuntimeError("cannot schedule new futures after shutdown")
+            self._tasks.append(task)
+            self._changed.notify()
+            if len(self._threads) < min(self.count, self._busy + len(self._tasks)):
+                thread = threading.Thread(target=self._serve, name="lisd-worker", daemon=True)
+                thread.start()
+                self._threads.add(thread)
+        return task.future
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:
+        """End every process now. Unlike other executors, this always abandons unfinished tasks."""
+        with self._changed:
+            self._closed = True
+            while self._tasks:
+                self._tasks.pop().future.cancel()
+            for worker in self._workers:
+                worker.kill()
+            self._changed.notify_all()
+            threads = list(self._threads)
+        if wait:
+            for thread in threads:
+                thread.join()
+
+    def _serve(self) -> None:
+        worker = None
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._tasks or self._closed, self._idle_seconds)
+                if not self._tasks:
+                    self._retire(worker)
+                    self._threads.remove(threading.current_thread())
+                    return
+                task = self._tasks.popleft()
+                if not task.future.set_running_or_notify_cancel():
+                    continue
+                self._busy += 1
+            try:
+                worker = worker or self._start()
+                result, error = pickle.loads(worker.call(task.request, task.seconds))
+            except Exception as failure:
+                self._retire(worker)
+                worker, result, error = None, None, failure
+            with self._changed:
+                self._busy -= 1
+                if self._closed and isinstance(error, WorkerLostError | WorkerStartError):
+                    error = RuntimeError("the workers were shut down")  # no fault of the task
+            if error is None:
+                task.future.set_result(result)
+            else:
+                task.future.set_exception(error)
+            del task, result  # an idle thread must not hold a large document
+
+    def _start(self) -> Worker:
+        try:
+            worker = Worker(self._memory)
+        except OSError as error:
+            raise WorkerStartError(f"cannot start a worker process ({error.strerror})") from error
+        with self._changed:
+            self._workers.add(worker)
+            if self._closed:
+                worker.kill()
+        return worker
+
+    def _retire(self, worker: Worker | None) -> None:
+        if worker is not None:
+            with self._changed:
+                self._workers.remove(worker)
+                worker.close()
