@@ -1,0 +1,165 @@
+"""The words in one chunk of plain text: its main reading, and the others a person may search for.
+
+Patterns run on the chunk's shape, and positions carry over to the chunk itself.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from lisd.text.characters import MARK, SYMBOL, UNSPACED, lower, shape
+
+Span = tuple[int, int, str]
+
+_LETTER = f"[A-Za-z{MARK}]"
+_INSIDE = f"[A-Za-z0-9{MARK}]"
+_WORD = re.compile(
+    rf"""
+      (?P<unspaced> {UNSPACED} [{UNSPACED}{MARK}]*+ )
+    | (?P<grouped> (?<!\d[.,']) \d{{1,3}} (?:[,']\d{{3}})++ (?:\.\d++)?+ (?![.,']?\d) {_INSIDE}*+ )
+    | (?P<decimal> (?<!\d\.) \d++ \. \d++ (?!\.\d) {_INSIDE}*+ )
+    | [A-Za-z] \# (?!{_LETTER})
+    | [A-Za-z0-9] {_INSIDE}*+
+      (?: (?<=[A-Za-z]) \+\+ (?![A-Za-z+]) | (?<=[nN]) '[tT] (?!{_INSIDE}) )?
+    """,
+    re.VERBOSE,
+)
+_PART = re.compile(rf"\d+(?:\.\d+)?|(?:[A-Z]{MARK}*)+(?![a-z{MARK}])|[A-Z]?[a-z{MARK}]+")
+_CHARACTER = re.compile(f"{UNSPACED}{MARK}*")
+_DOTTED = re.compile(r"(?<!\d)(?=(\d++\.\d++))")
+_DOT_GROUPED = re.compile(r"(?<![\d.])\d{1,3}(?:\.\d{3})++(?!\.?\d)")
+
+_JOINERS = ("-", "'", "`", "_", "&")
+_CLITICS = ("s", "d", "m", "ll", "re", "ve")  # she'd is not shed
+_MOST_PARTS = 8  # a word with more is a hash or encoded data
+_MOST_JOINED = 5  # an ISBN
+_FEWEST_DIGITS = 7  # a telephone number; 1-2 is not 12
+
+
+def main_reading(text: str) -> Iterator[Span]:
+    """The words in order. Symbols count only where there is nothing else, as in `5 €`."""
+    kinds = shape(text)
+    found = False
+    for match in _WORD.finditer(kinds):
+        found = True
+        start, end = match.span()
+        if match.lastgroup == "unspaced":
+            yield from _bigrams(text, kinds, start, end)
+        elif match.lastgroup == "grouped":
+            yield start, end, lower(text[start:end].replace(",", "").replace("'", ""))
+        else:
+            yield start, end, lower(text[start:end])
+    if not found:
+        yield from _matches(SYMBOL, text, kinds)
+
+
+def other_readings(text: str) -> Iterator[Iterable[Span]]:
+    """Runs of words that the main reading hides."""
+    kinds = shape(text)
+    compound: list[Span] = []
+    found = False
+    for match in _WORD.finditer(kinds):
+        found = True
+        start, end = match.span()
+        if match.lastgroup == "unspaced":
+            if kinds.count(UNSPACED, start, end) > 1:
+                yield _characters(text, kinds, start, end)
+            continue
+        word = start, end, lower(text[start:end])
+        if compound and (match.lastgroup or not _continues(compound[-1], word, kinds)):
+            yield from _joined(compound)
+            compound = []
+        if not match.lastgroup:
+            compound.append(word)
+        yield from _parts(text, kinds, start, end)
+    yield from _joined(compound)
+    if "." in kinds:
+        yield from _dotted_numbers(text, kinds)
+    if found and SYMBOL in kinds:
+        yield _matches(SYMBOL, text, kinds)
+
+
+def _matches(pattern: str, text: str, kinds: str) -> Iterator[Span]:
+    for match in re.finditer(pattern, kinds):
+        yield match.start(), match.end(), lower(text[match.start() : match.end()])
+
+
+def _characters(text: str, kinds: str, start: int, end: int) -> Iterator[Span]:
+    for match in _CHARACTER.finditer(kinds, start, end):
+        first, last = match.span()
+        yield first, last, text[first:last]
+
+
+def _bigrams(text: str, kinds: str, start: int, end: int) -> Iterator[Span]:
+    """Overlapping pairs of characters, so that any stretch of the text is a phrase.
+
+    A character that touches a word of another script also stands alone, as it does when a
+    query begins or ends with it: 3月 in 今年3月份.
+    """
+    characters = _characters(text, kinds, start, end)
+    previous = next(characters)
+    if previous[1] == end or kinds[start - 1 : start].isalnum():
+        yield previous
+    for character in characters:
+        yield previous[0], character[1], previous[2] + character[2]
+        previous = character
+    if previous[0] != start and kinds[end : end + 1].isalnum():
+        yield previous
+
+
+def _parts(text: str, kinds: str, start: int, end: int) -> Iterator[list[Span]]:
+    """What getName, 10kg, notepad++ and 12,345 (two cells of a table, perhaps) are made of."""
+    if kinds[end - 1] in "+#" and end - start <= len("c++"):
+        return  # C++ is not C
+    if kinds[start:end].endswith(("'t", "'T")):
+        yield [(start, end, lower(text[start:end].replace("'", "")))]
+        return
+    parts: list[Span] = []
+    for match in _PART.finditer(kinds, start, end):
+        if len(parts) == _MOST_PARTS:
+            return
+        first, last = match.span()
+        parts.append((first, last, lower(text[first:last])))
+    if len(parts) > 1 or parts[0][1] < end:
+        yield parts
+    if len(parts) > 2 and kinds[end - 1] == "+":
+        yield [(start, end - 2, lower(text[start : end - 2]))]
+
+
+def _continues(previous: Span, word: Span, kinds: str) -> bool:
+    gap = kinds[previous[1] : word[0]]
+    if not kinds[previous[1] - 1].isalnum() and kinds[previous[1] - 1] != MARK:
+        return False
+    if gap == ".":  # U.S.A., Ph.D.
+        pair = previous[2] + word[2]
+        return len(pair) <= 3 and pair.isalpha()
+    return gap in _JOINERS and not (gap in "'`" and word[2] in _CLITICS)
+
+
+def _joined(compound: list[Span]) -> Iterator[list[Span]]:
+    """e-mail, O'Brien, U.S.A. and 555-1234 as one word."""
+    if 2 <= len(compound) <= _MOST_JOINED:
+        word = "".join(part[2] for part in compound)
+        if len(word) >= _FEWEST_DIGITS or not word.isdecimal():
+            yield [(compound[0][0], compound[-1][1], word)]
+    if len(compound) > 2:
+        for left, right in pairwise(compound):
+            word = left[2] + right[2]
+            if len(word) > 3 and not word.isdecimal():
+                yield [(left[0], right[1], word)]
+
+
+def _dotted_numbers(text: str, kinds: str) -> Iterator[list[Span]]:
+    """3.11 in python3.11 and in 3.11.7, 2024 in 2024.03, and 1000000 for 1.000.000."""
+    for match in _DOTTED.finditer(kinds):
+        start, end = match.span(1)
+        before = kinds[max(start - 1, 0) : start]
+        if before.isalpha() or before == "." or kinds[end : end + 2].lstrip(".").isdecimal():
+            yield [(start, end, text[start:end])]
+        if not before.isalpha() and before != ".":
+            point = kinds.index(".", start)
+            yield [(start, point, text[start:point])]
+    for match in _DOT_GROUPED.finditer(kinds):
+        start, end = match.span()
+        if kinds[start] != "0" or not text[start].isascii():
+            yield [(start, end, text[start:end].replace(".", ""))]
