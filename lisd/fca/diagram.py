@@ -1,0 +1,127 @@
+# mypyc: compile
+"""The Hasse diagram, changed by one delta at a time: the lines marked ◇ in Ferré's section 3.
+
+The paper keeps each concept's sub-concepts. This keeps its upper covers, which are few and small,
+and no extents, so a modified concept needs no change. The bottom is implied: it lies below the
+*leaves*, the concepts whose intents are the maximal descriptions.
+"""
+
+from collections.abc import Callable
+
+from librt.strings import BytesWriter
+from librt.vecs import vec
+from mypy_extensions import i32, i64
+
+from lisd.fca.delta import Delta
+from lisd.fca.records import copy_cover, cover_width, is_subset, pack_intent, write_cover
+
+
+class Diagram:
+    """`records` holds packed concepts. With `load`, it holds only changes to a stored diagram."""
+
+    def __init__(self, load: Callable[[bytes], bytes] | None = None) -> None:
+        self._load = load
+        self.records: dict[bytes, bytes] = {}
+        self.deleted: set[bytes] = set()  # from the stored diagram, before `records` is applied
+        self.concepts: i64 = 0
+        self.edges: i64 = 0
+        self.leaves: i64 = 0
+
+    def insert(self, delta: Delta) -> None:
+        """The paper's `add-object`."""
+        for concept in delta.new:
+            intent = delta.attributes(delta.intent(concept))
+            self._create(intent, delta, delta.upper_covers(concept))
+            self._insert_cover(delta.generator(concept), intent)
+        if delta.adds_leaf():
+            self._create(delta.description, delta, delta.minimal)
+            self.leaves += _leaves_gained(delta)
+
+    def retract(self, delta: Delta) -> None:
+        """Undo `insert`, given the delta against the context that no longer has the object."""
+        for concept in delta.new:
+            intent = delta.attributes(delta.intent(concept))
+            self._delete(intent, delta.upper_covers(concept))
+            self._bypass_cover(delta.generator(concept), intent, delta, concept)
+        if delta.adds_leaf():
+            self._delete(delta.description, delta.minimal)
+            self.leaves -= _leaves_gained(delta)
+
+    def _create(self, intent: vec[i32], delta: Delta, upper_covers: vec[i64]) -> None:
+        covers = BytesWriter()
+        for cover in upper_covers:
+            write_cover(covers, delta.attributes(delta.intent(cover)), intent)
+        self.records[pack_intent(intent)] = covers.getvalue()
+        self.concepts += 1
+        self.edges += len(upper_covers)
+
+    def _delete(self, intent: vec[i32], upper_covers: vec[i64]) -> None:
+        key = pack_intent(intent)
+        self.records.pop(key, None)
+        if self._load is not None:
+            self.deleted.add(key)
+        self.concepts -= 1
+        self.edges -= len(upper_covers)
+
+    def _insert_cover(self, generator: vec[i32], intent: vec[i32]) -> None:
+        """The paper's `insert-sub`, upwards: a new concept replaces the covers above it."""
+        key, width = pack_intent(generator), cover_width(len(generator))
+        new = _packed(intent, generator)
+        covers = self._covers_outside(key, new, width)
+        covers.write(new)
+        self.edges += 1
+        self.records[key] = covers.getvalue()
+
+    def _bypass_cover(
+        self, generator: vec[i32], intent: vec[i32], delta: Delta, concept: i64
+    ) -> None:
+        """Link a generator to what stays above a deleted concept, unless a path leads there."""
+        key, width = pack_intent(generator), cover_width(len(generator))
+        covers = self._covers_outside(key, _packed(intent, generator), width)
+        others = covers.getvalue()
+        for cover in delta.upper_covers(concept):
+            if not delta.is_new(cover):
+                packed = _packed(delta.attributes(delta.intent(cover)), generator)
+                if not _within_any(packed, others, width):
+                    covers.write(packed)
+                    self.edges += 1
+        self.records[key] = covers.getvalue()
+
+    def _covers_outside(self, key: bytes, subset: bytes, width: i64) -> BytesWriter:
+        """A concept's upper covers, without those that lie within a subset of its intent."""
+        covers = self.records.get(key)
+        if covers is None:
+            assert self._load is not None
+            covers = self._load(key)
+        kept = BytesWriter()
+        start: i64 = 0
+        while start < len(covers):
+            if is_subset(covers, start, subset, 0, width):
+                self.edges -= 1
+            else:
+                copy_cover(kept, covers, start, width)
+            start += width
+        return kept
+
+
+def _packed(cover: vec[i32], intent: vec[i32]) -> bytes:
+    packed = BytesWriter()
+    write_cover(packed, cover, intent)
+    return packed.getvalue()
+
+
+def _within_any(cover: bytes, covers: bytes, width: i64) -> bool:
+    start: i64 = 0
+    while start < len(covers):
+        if is_subset(cover, 0, covers, start, width):
+            return True
+        start += width
+    return False
+
+
+def _leaves_gained(delta: Delta) -> i64:
+    """The description becomes a leaf, and the concepts directly above it cease to be."""
+    gained: i64 = 1
+    for concept in delta.minimal:
+        gained -= i64(not delta.is_new(concept) and delta.is_leaf(concept))
+    return gained

@@ -1,0 +1,128 @@
+"""A concept lattice in memory, kept up to date one object at a time."""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from types import MappingProxyType
+
+from librt.vecs import vec
+from mypy_extensions import i32
+
+from lisd.fca.delta import Delta
+from lisd.fca.diagram import Diagram
+from lisd.fca.incidence import Incidence
+from lisd.fca.induction import Induction, induce
+from lisd.fca.records import key_of, unpack_covers, unpack_intent, with_bottom
+
+
+class _Numbering(dict[Hashable, int]):
+    """Gives each value a small number when first asked, and reuses the numbers given back."""
+
+    def __init__(self) -> None:
+        self.value_of: dict[int, Hashable] = {}
+        self._free: list[int] = []
+
+    def __missing__(self, value: Hashable) -> int:
+        number = self[value] = self._free.pop() if self._free else len(self)
+        self.value_of[number] = value
+        return number
+
+    def release(self, number: int) -> None:
+        del self[self.value_of.pop(number)]
+        self._free.append(number)
+
+
+class Lattice:
+    """The concepts and covers of a changing context. Names and attributes are any hashables.
+
+    The top and the bottom count as concepts. The bottom's intent is all attributes in use.
+
+    >>> lattice = Lattice()
+    >>> lattice.add("duck", ["flies", "swims"])
+    >>> lattice.add("trout", ["swims", "scales"])
+    >>> len(lattice), lattice.edge_count
+    (4, 4)
+    >>> lattice.induced(["scales"])["swims"][0].support
+    2
+    """
+
+    def __init__(self) -> None:
+        self._objects: dict[Hashable, frozenset[Hashable]] = {}
+        self._names = _Numbering()
+        self._attributes = _Numbering()
+        self._context = Incidence()
+        self._diagram = Diagram()
+
+    def __len__(self) -> int:
+        return self._counts()[0]
+
+    @property
+    def edge_count(self) -> int:
+        return self._counts()[1]
+
+    @property
+    def objects(self) -> Mapping[Hashable, frozenset[Hashable]]:
+        return MappingProxyType(self._objects)
+
+    def add(self, name: Hashable, attributes: Iterable[Hashable]) -> None:
+        """Add an object. Raises ValueError if the name is taken."""
+        if name in self._objects:
+            raise ValueError(f"there is already an object named {name!r}")
+        unique = frozenset(attributes)
+        description = vec[i32](sorted(map(self._attributes.__getitem__, unique)))
+        self._diagram.insert(Delta(self._context, description))
+        self._context.add(self._names[name], description)
+        self._objects[name] = unique
+
+    def remove(self, name: Hashable) -> None:
+        """Remove an object. Raises KeyError if there is none of that name."""
+        if name not in self._objects:
+            raise KeyError(f"there is no object named {name!r}")
+        obj = self._names[name]
+        description = self._context.remove(obj)
+        self._diagram.retract(Delta(self._context, description))
+        del self._objects[name]
+        self._names.release(obj)
+        for attribute in description:
+            if not self._context.column(attribute).size:
+                self._attributes.release(attribute)
+
+    def intents(self) -> Iterator[frozenset[Hashable]]:
+        """The intent of every concept, in no particular order."""
+        for key in self._diagram.records:
+            yield self._named(unpack_intent(key))
+        if self._diagram.leaves != 1:
+            yield frozenset(self._attributes)
+
+    def upper_covers(self, intent: Iterable[Hashable]) -> list[frozenset[Hashable]]:
+        """The intents directly above a concept. Raises KeyError if no concept has this intent."""
+        wanted = frozenset(intent)
+        if all(attribute in self._attributes for attribute in wanted):
+            key = key_of(self._attributes[attribute] for attribute in wanted)
+            if (covers := self._diagram.records.get(key)) is not None:
+                return [self._named(cover) for cover in unpack_covers(covers, unpack_intent(key))]
+            if len(wanted) == len(self._attributes):
+                return self._leaves()
+        raise KeyError(f"no concept has the intent {set(wanted) or '{}'}")
+
+    def induced(self, attributes: Iterable[Hashable]) -> dict[Hashable, list[Induction[Hashable]]]:
+        """The further attributes to expect of an object that has these, each with its reasons."""
+        known = [self._attributes[a] for a in attributes if a in self._attributes]
+        return {
+            self._attributes.value_of[attribute]: [
+                Induction(self._named(each.explanation), each.support) for each in inductions
+            ]
+            for attribute, inductions in induce(self._context, known).items()
+        }
+
+    def _leaves(self) -> list[frozenset[Hashable]]:
+        distinct = {description: name for name, description in self._objects.items()}
+        return [
+            description
+            for description, name in distinct.items()
+            if self._context.is_maximal(self._context.row(self._names[name]))
+        ]
+
+    def _named(self, attributes: Iterable[int]) -> frozenset[Hashable]:
+        return frozenset(map(self._attributes.value_of.__getitem__, attributes))
+
+    def _counts(self) -> tuple[int, int]:
+        return with_bottom(self._diagram.concepts, self._diagram.edges, self._diagram.leaves)

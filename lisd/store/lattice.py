@@ -1,0 +1,116 @@
+"""The descriptions and their concept lattice, in three tables.
+
+    rows      document  -> its attributes, ascending little-endian u32
+    columns   attribute -> its documents, a roaring bitmap; also all documents, and the counts
+    concepts  intent    -> upper covers, as `lisd.fca.records` packs them
+
+The bottom concept is not stored, unless some document has every attribute. Queries import this
+module, so the writer, which needs the kernel, is loaded only when it is asked for.
+"""
+
+import struct
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from pyroaring import BitMap
+
+from lisd.fca.records import key_of, unpack_covers, unpack_intent, with_bottom
+from lisd.store.table import Table, number_key
+
+if TYPE_CHECKING:
+    from lisd.store.lattice_writer import LatticeWriter as LatticeWriter
+    from lisd.store.lattice_writer import induced as induced
+
+Intent = tuple[int, ...]
+
+# Keys of the columns table that are no attribute's.
+DESCRIBED = b"\0described"
+TOTALS = b"\0totals"
+TOTALS_FORMAT = struct.Struct("<3Q")  # concepts, edges and leaves, without the bottom
+
+
+def __getattr__(name: str) -> object:
+    if name not in ("LatticeWriter", "induced"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from lisd.store import lattice_writer
+
+    return getattr(lattice_writer, name)
+
+
+def pack_description(attributes: Sequence[int]) -> bytes:
+    return struct.pack(f"<{len(attributes)}I", *attributes)
+
+
+def _unpack_description(packed: bytes) -> Intent:
+    return struct.unpack(f"<{len(packed) // 4}I", packed)
+
+
+class Counts(NamedTuple):
+    """The top and the bottom are included."""
+
+    objects: int
+    attributes: int
+    concepts: int
+    edges: int
+
+
+class LatticeReader:
+    def __init__(self, rows: Table, columns: Table, concepts: Table) -> None:
+        self._rows = rows
+        self._columns = columns
+        self._concepts = concepts
+
+    def description(self, doc: int) -> Sequence[int]:
+        """Ascending; empty if the document has none."""
+        return _unpack_description(self._rows.get(number_key(doc)) or b"")
+
+    def packed_descriptions(self, docs: Iterable[int]) -> list[bytes]:
+        """A little-endian u32 array for each document, in order; empty if it has none."""
+        keys = [doc.to_bytes(4) for doc in docs]  # number_key, without a call per document
+        rows = self._rows.get_many(keys)
+        if len(rows) == len(keys):
+            return [packed for _, packed in rows]
+        found = dict(rows)
+        return [found.get(key, b"") for key in keys]
+
+    def described(self) -> BitMap:
+        """All objects of the lattice, those with an empty description too."""
+        return self._bitmap(DESCRIBED)
+
+    def column(self, attribute: int) -> BitMap:
+        return self._bitmap(number_key(attribute))
+
+    def upper_covers(self, intent: Sequence[int]) -> list[Intent] | None:
+        """The intents directly above a concept, or None if no such concept is stored."""
+        key = key_of(intent)
+        covers = self._concepts.get(key)
+        return None if covers is None else unpack_covers(covers, unpack_intent(key))
+
+    def concepts(self) -> Iterator[tuple[Intent, list[Intent]]]:
+        """The intent and upper covers of every concept that has an object."""
+        for key, covers in self._concepts.scan():
+            intent = unpack_intent(key)
+            yield intent, unpack_covers(covers, intent)
+
+    def descriptions(self) -> Iterator[tuple[int, Intent]]:
+        for key, packed in self._rows.scan():
+            yield int.from_bytes(key), _unpack_description(packed)
+
+    def columns(self) -> Iterator[tuple[int, BitMap]]:
+        for key, packed in self._columns.scan():
+            if key not in (DESCRIBED, TOTALS):
+                yield int.from_bytes(key), BitMap.deserialize(packed)
+
+    def totals(self) -> tuple[int, int, int]:
+        """The stored concepts, the edges between them, and the leaves among them."""
+        packed = self._columns.get(TOTALS)
+        return TOTALS_FORMAT.unpack(packed) if packed else (0, 0, 0)
+
+    def counts(self) -> Counts:
+        objects = len(self._rows)
+        attributes = len(self._columns) - 2 if objects else 0
+        return Counts(objects, attributes, *with_bottom(*self.totals()))
+
+    def _bitmap(self, key: bytes) -> BitMap:
+        packed = self._columns.get(key)
+        return BitMap.deserialize(packed) if packed else BitMap()

@@ -1,0 +1,167 @@
+"""Ferré's kernel on the stored context: it loads only what a description's neighbourhood needs."""
+
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+
+from librt.vecs import vec
+from mypy_extensions import i32
+from pyroaring import BitMap
+
+from lisd.errors import LisdError
+from lisd.fca.delta import Delta
+from lisd.fca.diagram import Diagram
+from lisd.fca.incidence import NO_ATTRIBUTE, Incidence
+from lisd.fca.induction import Induction, induce
+from lisd.store.lattice import DESCRIBED, TOTALS, TOTALS_FORMAT, LatticeReader, pack_description
+from lisd.store.table import Table, number_key
+
+MAX_ATTRIBUTES = 24
+ALWAYS_KEPT = 12
+BUDGET = 2**ALWAYS_KEPT  # associative concepts for one insertion
+
+
+class DamagedLatticeError(LisdError):
+    """The stored concepts are not those of the stored descriptions."""
+
+
+class _Loader:
+    """Gives the kernel rows and columns from the current transaction's reader."""
+
+    def __init__(self, reader: LatticeReader) -> None:
+        self.reader = reader
+
+    def context(self) -> Incidence:
+        described = self.reader.described()
+        return Incidence(described.max() + 1 if described else 0, self._row, self._column)
+
+    def _row(self, doc: int) -> vec[i32]:
+        return vec[i32](self.reader.description(doc))
+
+    def _column(self, attribute: int) -> vec[i32]:
+        reader = self.reader
+        docs = reader.described() if attribute == NO_ATTRIBUTE else reader.column(attribute)
+        return vec[i32](array("i", docs.to_array().tobytes()))
+
+
+def induced(
+    reader: LatticeReader, description: Iterable[int], leave_out: int | None = None
+) -> dict[int, list[Induction[int]]]:
+    """Each attribute that the other documents induce for a description, with its reasons."""
+    context = _Loader(reader).context()
+    if leave_out is not None and context.has(leave_out):
+        context.remove(leave_out)
+    return induce(context, description)
+
+
+class LatticeWriter:
+    """Changes the lattice in write transactions: `begin`, any changes, `flush`, and again.
+
+    It keeps the rows and columns that it has read, so it is valid only while every transaction
+    commits and nobody else writes.
+    """
+
+    def __init__(self) -> None:
+        self._loader: _Loader | None = None
+        self._diagram = Diagram(self._load_concept)
+        self._changed_rows: set[int] = set()
+        self._changed_columns: set[int] = set()
+
+    def begin(self, rows: Table, columns: Table, concepts: Table) -> None:
+        self._rows, self._columns, self._concepts = rows, columns, concepts
+        reader = LatticeReader(rows, columns, concepts)
+        if self._loader is None:
+            self._loader = _Loader(reader)
+            self._context = self._loader.context()
+            self._diagram.concepts, self._diagram.edges, self._diagram.leaves = reader.totals()
+        self._loader.reader = reader
+
+    @property
+    def unflushed(self) -> int:
+        """The number of concept records waiting to be written or deleted."""
+        return len(self._diagram.records) + len(self._diagram.deleted)
+
+    def description(self, doc: int) -> Sequence[int]:
+        return tuple(self._context.row(doc)) if self._context.has(doc) else ()
+
+    def column(self, attribute: int) -> BitMap:
+        return BitMap(array("I", bytes(self._context.column(attribute).objects())))
+
+    def insert(self, doc: int, attributes: Sequence[int]) -> list[int]:
+        """Describe a document, or describe it anew, by as many leading attributes as fit.
+
+        Returns those kept, in the order given.
+        """
+        self.remove(doc)
+        kept = list(dict.fromkeys(attributes))[:MAX_ATTRIBUTES]
+        delta = self._delta(kept)
+        if not delta.complete:
+            sizes = range(ALWAYS_KEPT + 1, len(kept))
+            fitting = bisect_left(sizes, True, key=lambda n: not self._delta(kept[:n]).complete)
+            kept = kept[: ALWAYS_KEPT + fitting]
+            delta = self._delta(kept)
+        self._diagram.insert(delta)
+        self._context.add(doc, delta.description)
+        self._changed_rows.add(doc)
+        self._changed_columns.update(kept)
+        return kept
+
+    def remove(self, doc: int) -> None:
+        if self._context.has(doc):
+            description = self._context.remove(doc)
+            self._diagram.retract(Delta(self._context, description))
+            self._changed_rows.add(doc)
+            self._changed_columns.update(description)
+
+    def flush(self) -> None:
+        if self._changed_rows:
+            self._flush_rows()
+            self._flush_columns()
+            self._flush_concepts()
+
+    def _delta(self, attributes: list[int]) -> Delta:
+        return Delta(self._context, vec[i32](sorted(attributes)), BUDGET)
+
+    def _load_concept(self, key: bytes) -> bytes:
+        covers = self._concepts.get(key)
+        if covers is None:
+            raise DamagedLatticeError("The stored lattice lacks a concept. Run `lisd rebuild`.")
+        return covers
+
+    def _flush_rows(self) -> None:
+        rows = []
+        for doc in sorted(self._changed_rows):
+            if self._context.has(doc):
+                rows.append((number_key(doc), pack_description(self.description(doc))))
+            else:
+                self._rows.delete(number_key(doc))
+        self._rows.put_many(rows)
+        self._changed_rows.clear()
+
+    def _flush_columns(self) -> None:
+        diagram = self._diagram
+        changes = {
+            DESCRIBED: _serialize(self.column(NO_ATTRIBUTE)),
+            TOTALS: TOTALS_FORMAT.pack(diagram.concepts, diagram.edges, diagram.leaves),
+        }
+        for attribute in self._changed_columns:
+            if docs := self.column(attribute):
+                changes[number_key(attribute)] = _serialize(docs)
+            else:
+                changes[number_key(attribute)] = b""
+                self._context.forget_column(attribute)
+        self._columns.update(changes)
+        self._changed_columns.clear()
+
+    def _flush_concepts(self) -> None:
+        records, deleted = self._diagram.records, self._diagram.deleted
+        for key in sorted(deleted.difference(records)):
+            self._concepts.delete(key)
+        self._concepts.put_many([(key, records[key]) for key in sorted(records)])
+        records.clear()
+        deleted.clear()
+
+
+def _serialize(docs: BitMap) -> bytes:
+    docs.run_optimize()
+    return docs.serialize()
