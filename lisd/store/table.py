@@ -27,7 +27,7 @@ def searchable(prefix: bytes) -> bytes:
 class Table:
     """Bytes to bytes, in key order."""
 
-    def __init__(self, transaction: lmdb.Transaction[bytes], database: Any) -> None:
+    def __init__(self, transaction: "lmdb.Transaction[bytes]", database: Any) -> None:
         self._transaction = transaction
         self._database = database
         self._cursor = transaction.cursor(database)
