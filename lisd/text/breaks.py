@@ -1,5 +1,7 @@
 """Chunks that the end of a line may have cut in two."""
 
+# mypyc: compile
+
 import re
 from collections.abc import Iterator
 
@@ -8,7 +10,7 @@ from lisd.text.characters import MARK, UNSPACED, shape
 Pieces = list[tuple[int, int]]
 
 _LINE_END = r"[ \t]*+[\r\n\f\v][\s>]*+"  # the next line may be indented, or quoted in a mail
-_ASCII_BREAK = re.compile(f"-{_LINE_END}")
+_ASCII_BREAK = f"-{_LINE_END}"
 # PDFium puts U+FFFE for a hyphen and its line end. Scripts without spaces break with no hyphen.
 _ANY_BREAK = f"[-\u2010\u00ad]{_LINE_END}|\ufffe\\s*+|[\r\n]\\s*+"
 
@@ -16,7 +18,9 @@ _ANY_BREAK = f"[-\u2010\u00ad]{_LINE_END}|\ufffe\\s*+|[\r\n]\\s*+"
 def broken_chunks(text: str) -> Iterator[Pieces]:
     """The start and end of each piece of each broken chunk, without the hyphens."""
     pieces: Pieces = []
-    for match in (_ASCII_BREAK if text.isascii() else re.compile(_ANY_BREAK)).finditer(text):
+    if text.isalnum():
+        return  # a query of one word need not wait for a pattern to compile
+    for match in re.finditer(_ASCII_BREAK if text.isascii() else _ANY_BREAK, text):
         end, resume = match.span()
         if not _is_inside_word(text, end, resume):
             continue

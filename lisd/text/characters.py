@@ -1,5 +1,7 @@
 """What each character is to a reader: its plain form, its kind and its form without accents."""
 
+# mypyc: compile
+
 import re
 from collections.abc import Callable
 from unicodedata import category, decimal, decomposition, normalize
@@ -118,11 +120,11 @@ def _bare(character: str) -> str:
         return str(decimal(character))
     if category(character)[0] not in "LM":
         return character
-    kept = (
+    kept = [
         _BASE_LETTERS.get(part, part)
         for part in normalize("NFD", character)
         if not (category(part)[0] == "M" and _within(part, _OPTIONAL_MARKS))
-    )
+    ]
     return normalize("NFC", "".join(kept))
 
 

@@ -3,31 +3,33 @@
 Patterns run on the chunk's shape, and positions carry over to the chunk itself.
 """
 
+# mypyc: compile
+
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import pairwise
 
 from lisd.text.characters import MARK, SYMBOL, UNSPACED, lower, shape
 
 Span = tuple[int, int, str]
 
-_LETTER = f"[A-Za-z{MARK}]"
+# Compiled on first use: a query of plain words needs none of them.
 _INSIDE = f"[A-Za-z0-9{MARK}]"
-_WORD = re.compile(
-    rf"""
+_WORD = rf"""(?x)
       (?P<unspaced> {UNSPACED} [{UNSPACED}{MARK}]*+ )
     | (?P<grouped> (?<!\d[.,']) \d{{1,3}} (?:[,']\d{{3}})++ (?:\.\d++)?+ (?![.,']?\d) {_INSIDE}*+ )
     | (?P<decimal> (?<!\d\.) \d++ \. \d++ (?!\.\d) {_INSIDE}*+ )
-    | [A-Za-z] \# (?!{_LETTER})
+    | [A-Za-z] \# (?![A-Za-z{MARK}])
     | [A-Za-z0-9] {_INSIDE}*+
       (?: (?<=[A-Za-z]) \+\+ (?![A-Za-z+]) | (?<=[nN]) '[tT] (?!{_INSIDE}) )?
-    """,
-    re.VERBOSE,
-)
-_PART = re.compile(rf"\d+(?:\.\d+)?|(?:[A-Z]{MARK}*)+(?![a-z{MARK}])|[A-Z]?[a-z{MARK}]+")
-_CHARACTER = re.compile(f"{UNSPACED}{MARK}*")
-_DOTTED = re.compile(r"(?<!\d)(?=(\d++\.\d++))")
-_DOT_GROUPED = re.compile(r"(?<![\d.])\d{1,3}(?:\.\d{3})++(?!\.?\d)")
+"""
+_PART = rf"\d+(?:\.\d+)?|(?:[A-Z]{MARK}*+)+(?![a-z])|[A-Za-z][a-z{MARK}]*"
+_CHARACTER = f"{UNSPACED}{MARK}*"
+_DOTTED = r"(?<!\d)\d++(?:\.\d++)++"
+_DOT_GROUPED = r"\d{1,3}(?:\.\d{3})+"
+
+_compiled = cache(re.compile)
 
 _JOINERS = ("-", "'", "`", "_", "&")
 _CLITICS = ("s", "d", "m", "ll", "re", "ve")  # she'd is not shed
@@ -40,13 +42,13 @@ def main_reading(text: str) -> Iterator[Span]:
     """The words in order. Symbols count only where there is nothing else, as in `5 €`."""
     kinds = shape(text)
     found = False
-    for match in _WORD.finditer(kinds):
+    for match in _compiled(_WORD).finditer(kinds):
         found = True
         start, end = match.span()
         if match.lastgroup == "unspaced":
             yield from _bigrams(text, kinds, start, end)
         elif match.lastgroup == "grouped":
-            yield start, end, lower(text[start:end].replace(",", "").replace("'", ""))
+            yield start, end, lower(_ungrouped(text[start:end]))
         else:
             yield start, end, lower(text[start:end])
     if not found:
@@ -58,7 +60,7 @@ def other_readings(text: str) -> Iterator[Iterable[Span]]:
     kinds = shape(text)
     compound: list[Span] = []
     found = False
-    for match in _WORD.finditer(kinds):
+    for match in _compiled(_WORD).finditer(kinds):
         found = True
         start, end = match.span()
         if match.lastgroup == "unspaced":
@@ -71,6 +73,9 @@ def other_readings(text: str) -> Iterator[Iterable[Span]]:
             compound = []
         if not match.lastgroup:
             compound.append(word)
+        elif "." in word[2]:  # 2024 in 2024.03
+            point = kinds.index(".", start)
+            yield [(start, point, _ungrouped(text[start:point]))]
         yield from _parts(text, kinds, start, end)
     yield from _joined(compound)
     if "." in kinds:
@@ -79,13 +84,17 @@ def other_readings(text: str) -> Iterator[Iterable[Span]]:
         yield _matches(SYMBOL, text, kinds)
 
 
+def _ungrouped(number: str) -> str:
+    return number.replace(",", "").replace("'", "")
+
+
 def _matches(pattern: str, text: str, kinds: str) -> Iterator[Span]:
-    for match in re.finditer(pattern, kinds):
+    for match in _compiled(pattern).finditer(kinds):
         yield match.start(), match.end(), lower(text[match.start() : match.end()])
 
 
 def _characters(text: str, kinds: str, start: int, end: int) -> Iterator[Span]:
-    for match in _CHARACTER.finditer(kinds, start, end):
+    for match in _compiled(_CHARACTER).finditer(kinds, start, end):
         first, last = match.span()
         yield first, last, text[first:last]
 
@@ -98,7 +107,8 @@ def _bigrams(text: str, kinds: str, start: int, end: int) -> Iterator[Span]:
     """
     characters = _characters(text, kinds, start, end)
     previous = next(characters)
-    if previous[1] == end or kinds[start - 1 : start].isalnum():
+    before = kinds[start - 1 : start]
+    if previous[1] == end or before.isalnum() or before == MARK:
         yield previous
     for character in characters:
         yield previous[0], character[1], previous[2] + character[2]
@@ -115,7 +125,7 @@ def _parts(text: str, kinds: str, start: int, end: int) -> Iterator[list[Span]]:
         yield [(start, end, lower(text[start:end].replace("'", "")))]
         return
     parts: list[Span] = []
-    for match in _PART.finditer(kinds, start, end):
+    for match in _compiled(_PART).finditer(kinds, start, end):
         if len(parts) == _MOST_PARTS:
             return
         first, last = match.span()
@@ -150,16 +160,17 @@ def _joined(compound: list[Span]) -> Iterator[list[Span]]:
 
 
 def _dotted_numbers(text: str, kinds: str) -> Iterator[list[Span]]:
-    """3.11 in python3.11 and in 3.11.7, 2024 in 2024.03, and 1000000 for 1.000.000."""
-    for match in _DOTTED.finditer(kinds):
-        start, end = match.span(1)
-        before = kinds[max(start - 1, 0) : start]
-        if before.isalpha() or before == "." or kinds[end : end + 2].lstrip(".").isdecimal():
-            yield [(start, end, text[start:end])]
-        if not before.isalpha() and before != ".":
-            point = kinds.index(".", start)
-            yield [(start, point, text[start:point])]
-    for match in _DOT_GROUPED.finditer(kinds):
+    """1.2.3 in v1.2.3, 3.11 in python3.11 and in 3.11.7, and 1000000 for 1.000.000."""
+    for match in _compiled(_DOTTED).finditer(kinds):
         start, end = match.span()
-        if kinds[start] != "0" or not text[start].isascii():
+        parts = _matches(r"\d+", text[start:end], match.group())
+        numbers = [(start + first, start + last, digits) for first, last, digits in parts]
+        before = kinds[start - 1 : start]
+        ends_word = before.isalpha() or before == MARK
+        if ends_word and len(numbers) > 2:
+            yield numbers
+        if ends_word or len(numbers) > 2:
+            for left, right in pairwise(numbers):
+                yield [(left[0], right[1], f"{left[2]}.{right[2]}")]
+        if text[start] != "0" and _compiled(_DOT_GROUPED).fullmatch(match.group()):
             yield [(start, end, text[start:end].replace(".", ""))]

@@ -5,8 +5,13 @@ holds no whitespace or NUL. A query that reads as several words is matched as a 
 `ann@example.org` and `图书馆` need no kinds of their own.
 """
 
+# mypyc: compile
+
 from collections.abc import Iterable, Iterator
 from sys import intern
+from typing import Final
+
+from mypy_extensions import i64
 
 from lisd.text.breaks import Pieces, broken_chunks, is_one_word
 from lisd.text.characters import fold, gaps_shown, origins, plain
@@ -17,11 +22,9 @@ __all__ = ["analyse", "fold", "spans", "words"]
 Analysis = tuple[list[str], list[list[str]]]
 
 _CONTEXT = 6  # words on each side of a line break that a phrase can span in the other reading
-_EDGES = "!\"$%&'()*,-./:;<=>?@[\\]^_`{|}~"
 _LONGEST_REMEMBERED = 48
-_MOST_REMEMBERED = 200_000
-_single: dict[str, str] = {}  # most chunks are one word with no other reading
-_several: dict[str, Analysis] = {}
+_MOST_REMEMBERED = 100_000
+_remembered: Final[dict[str, Analysis]] = {}
 
 
 def words(text: str) -> list[str]:
@@ -63,47 +66,52 @@ def analyse(text: str) -> Analysis:
 
 
 def _read(text: str, main: list[str], others: list[list[str]]) -> None:
-    single = _single
     for chunk in text.split():
-        word = single.get(chunk)
-        if word is not None:
+        word = _simple_word(chunk)
+        if word:
             main.append(word)
         else:
-            reading, runs = _several.get(chunk) or _learn(chunk)
+            reading, runs = _remembered.get(chunk) or _remember(chunk)
             main.extend(reading)
             others.extend(runs)
 
 
-def _learn(chunk: str) -> Analysis:
-    reading, runs = _analyse_chunk(chunk)
-    if len(chunk) <= _LONGEST_REMEMBERED:
-        if len(_single) + len(_several) >= _MOST_REMEMBERED:
-            _single.clear()
-            _several.clear()
-        if len(reading) == 1 and not runs:
-            _single[chunk] = reading[0]
+def _simple_word(chunk: str) -> str:
+    """The chunk's word, if it is one ASCII word with no other reading, as most are. Else ""."""
+    end: i64 = len(chunk)
+    if end > 1 and (ord(chunk[end - 1]) == ord(",") or ord(chunk[end - 1]) == ord(".")):
+        end -= 1
+    small: i64 = 0
+    capitals: i64 = 0
+    digits: i64 = 0
+    for at in range(end):
+        code: i64 = ord(chunk[at])
+        if ord("a") <= code <= ord("z"):
+            small += 1
+        elif ord("A") <= code <= ord("Z") and small == 0:
+            capitals += 1
+        elif ord("0") <= code <= ord("9"):
+            digits += 1
         else:
-            _several[chunk] = reading, runs
-    return reading, runs
+            return ""
+    if 0 < digits < end or (small > 0 and capitals > 1):
+        return ""
+    word = chunk if end == len(chunk) else chunk[:end]
+    return word.lower() if capitals > 0 else word
 
 
-def _analyse_chunk(chunk: str) -> Analysis:
-    core = chunk.strip(_EDGES)
-    if _is_simple(core):
-        return [intern(core.lower())], []
+def _remember(chunk: str) -> Analysis:
     text = plain(chunk)
     runs = [_only_words(run) for run in other_readings(text)]
-    gapped = gaps_shown(chunk)
-    if gapped.strip() != chunk and " " in gapped.strip():
+    gapped = gaps_shown(chunk).strip()
+    if " " in gapped:
         runs.append(_only_words(main_reading(plain(gapped))))
-    return _only_words(main_reading(text)), [run for run in runs if run]
-
-
-def _is_simple(core: str) -> bool:
-    """Whether this is one ASCII word that has no other reading."""
-    if not core.isascii():
-        return False
-    return (core[1:].islower() or core.isupper()) if core.isalpha() else core.isdecimal()
+    analysis = _only_words(main_reading(text)), [run for run in runs if run]
+    if len(chunk) <= _LONGEST_REMEMBERED:
+        if len(_remembered) >= _MOST_REMEMBERED:
+            _remembered.clear()
+        _remembered[chunk] = analysis
+    return analysis
 
 
 def _only_words(run: Iterable[Span]) -> list[str]:
@@ -137,14 +145,13 @@ def _joined_spans(text: str, pieces: Pieces) -> Iterator[Span]:
 
 
 def _chunk_spans(chunk: str, offset: int) -> list[Span]:
-    core = chunk.strip(_EDGES)
-    if _is_simple(core):
-        start = offset + chunk.index(core)
-        return [(start, start + len(core), core.lower())]
+    simple = _simple_word(chunk)
+    if simple:
+        return [(offset, offset + len(simple), simple)]
     text = plain(chunk)
     found = _located(chunk, [main_reading(text), *other_readings(text)])
     gapped = gaps_shown(chunk)
-    if gapped != chunk:
+    if " " in gapped.strip():
         found += _located(gapped, [main_reading(plain(gapped))])
     return sorted({(offset + start, offset + end, word) for start, end, word in found})
 
