@@ -7,6 +7,7 @@ and no extents, so a modified concept needs no change. The bottom is implied: it
 """
 
 from collections.abc import Callable
+from typing import final
 
 from librt.strings import BytesWriter
 from librt.vecs import vec
@@ -16,6 +17,7 @@ from lisd.fca.delta import Delta
 from lisd.fca.records import copy_cover, cover_width, is_subset, pack_intent, write_cover
 
 
+@final
 class Diagram:
     """`records` holds packed concepts. With `load`, it holds only changes to a stored diagram."""
 
@@ -29,28 +31,31 @@ class Diagram:
 
     def insert(self, delta: Delta) -> None:
         """The paper's `add-object`."""
-        for concept in delta.new:
-            intent = delta.attributes(delta.intent(concept))
-            self._create(intent, delta, delta.upper_covers(concept))
-            self._insert_cover(delta.generator(concept), intent)
+        for index in range(len(delta.new)):
+            intent = delta.attributes(delta.new[index])
+            self._create(intent, delta, delta.upper_covers(delta.new[index]))
+            self._insert_cover(delta.generators[index], intent)
         if delta.adds_leaf():
-            self._create(delta.description, delta, delta.minimal)
-            self.leaves += _leaves_gained(delta)
+            lowest = delta.lowest()
+            self._create(delta.description, delta, lowest)
+            self.leaves += _leaves_gained(delta, lowest)
 
     def retract(self, delta: Delta) -> None:
         """Undo `insert`, given the delta against the context that no longer has the object."""
-        for concept in delta.new:
-            intent = delta.attributes(delta.intent(concept))
-            self._delete(intent, delta.upper_covers(concept))
-            self._bypass_cover(delta.generator(concept), intent, delta, concept)
+        for index in range(len(delta.new)):
+            intent = delta.attributes(delta.new[index])
+            upper_covers = delta.upper_covers(delta.new[index])
+            self._delete(intent, upper_covers)
+            self._bypass_cover(delta.generators[index], intent, delta, upper_covers)
         if delta.adds_leaf():
-            self._delete(delta.description, delta.minimal)
-            self.leaves -= _leaves_gained(delta)
+            lowest = delta.lowest()
+            self._delete(delta.description, lowest)
+            self.leaves -= _leaves_gained(delta, lowest)
 
     def _create(self, intent: vec[i32], delta: Delta, upper_covers: vec[i64]) -> None:
         covers = BytesWriter()
         for cover in upper_covers:
-            write_cover(covers, delta.attributes(delta.intent(cover)), intent)
+            write_cover(covers, delta.attributes(cover), intent)
         self.records[pack_intent(intent)] = covers.getvalue()
         self.concepts += 1
         self.edges += len(upper_covers)
@@ -73,15 +78,15 @@ class Diagram:
         self.records[key] = covers.getvalue()
 
     def _bypass_cover(
-        self, generator: vec[i32], intent: vec[i32], delta: Delta, concept: i64
+        self, generator: vec[i32], intent: vec[i32], delta: Delta, upper_covers: vec[i64]
     ) -> None:
         """Link a generator to what stays above a deleted concept, unless a path leads there."""
         key, width = pack_intent(generator), cover_width(len(generator))
         covers = self._covers_outside(key, _packed(intent, generator), width)
         others = covers.getvalue()
-        for cover in delta.upper_covers(concept):
-            if not delta.is_new(cover):
-                packed = _packed(delta.attributes(delta.intent(cover)), generator)
+        for cover in upper_covers:
+            if delta.is_modified(cover):
+                packed = _packed(delta.attributes(cover), generator)
                 if not _within_any(packed, others, width):
                     covers.write(packed)
                     self.edges += 1
@@ -119,9 +124,9 @@ def _within_any(cover: bytes, covers: bytes, width: i64) -> bool:
     return False
 
 
-def _leaves_gained(delta: Delta) -> i64:
+def _leaves_gained(delta: Delta, lowest: vec[i64]) -> i64:
     """The description becomes a leaf, and the concepts directly above it cease to be."""
     gained: i64 = 1
-    for concept in delta.minimal:
-        gained -= i64(not delta.is_new(concept) and delta.is_leaf(concept))
+    for intent in lowest:
+        gained -= i64(delta.is_modified(intent) and delta.is_leaf(intent))
     return gained

@@ -5,90 +5,91 @@ A set of attributes is an ascending `vec[i32]`.
 """
 
 from collections.abc import Callable
-from typing import Final
+from typing import Final, final
 
-from librt.vecs import append, extend, pop, vec
+from librt.vecs import append, remove, vec
 from mypy_extensions import i32, i64
 
-from lisd.fca.masks import WORD, bit, lowest_bit, zeros
+from lisd.fca.masks import WORD, lowest_bit, zeros
 
 NO_ATTRIBUTE: Final = -1  # its column holds every object
+LONG: Final = 4096
 
 
 def intersection(first: vec[i32], second: vec[i32]) -> vec[i32]:
-    shared = vec[i32](capacity=len(first))
+    shared = vec[i32]([0] * len(first))
+    count: i64 = 0
     left: i64 = 0
     right: i64 = 0
-    while left < len(first) and right < len(second):
+    while left < len(first) and right < len(second):  # no branch inside to mispredict
         one, other = first[left], second[right]
-        if one == other:
-            shared = append(shared, one)
+        shared[count] = one
+        count += i64(one == other)
         left += i64(one <= other)
         right += i64(other <= one)
-    return shared
+    return shared[:count]
 
 
+@final
 class Column:
-    """The objects that have one attribute: a list while they are few, else a bit each."""
+    """The objects that have one attribute: a list, and for a long column also a bit each."""
 
     def __init__(self, objects: vec[i32]) -> None:
         self.size: i64 = len(objects)
-        self.dense = False
-        self._objects = objects
-        self.words = vec[i64]()
+        self._objects = objects  # emptied when a removal would have to search a long list
+        self._words = vec[i64]()
 
     def objects(self) -> vec[i32]:
         """In no particular order, and valid until the column changes."""
-        if not self.dense:
-            return self._objects
-        objects = vec[i32](capacity=self.size)
-        for index in range(len(self.words)):
-            word = self.words[index]
-            while word:
-                objects = append(objects, i32(index * WORD + lowest_bit(word)))
-                word &= word - 1
-        return objects
+        if len(self._objects) < self.size:
+            objects = vec[i32](capacity=self.size)
+            for index in range(len(self._words)):
+                word = self._words[index]
+                while word:
+                    objects = append(objects, i32(index * WORD + lowest_bit(word)))
+                    word &= word - 1
+            self._objects = objects
+        return self._objects
 
     def bits(self, capacity: i64) -> vec[i64]:
-        """The column as words with room for `capacity` objects. It stays in that form."""
-        while len(self.words) * WORD < capacity:
-            self.words = append(self.words, 0)
-        if not self.dense:
+        """The column as words, with room for `capacity` objects."""
+        if not len(self._words):
+            self._words = zeros(capacity // WORD + 1)
             for obj in self._objects:
                 self._flip(i64(obj))
-            self.dense, self._objects = True, vec[i32]()
-        return self.words
+        while len(self._words) * WORD <= capacity:
+            self._words = append(self._words, 0)
+        return self._words
 
     def add(self, obj: i64) -> None:
-        if self.dense and self.size * 16 < len(self.words):  # the context has outgrown it
-            self._objects = self.objects()
-            self.dense, self.words = False, vec[i64]()
-        if self.dense:
-            self.bits(obj + 1)
+        if len(self._words) > 8 * self.size:  # too thin to be worth its bits
+            self.objects()
+            self._words = vec[i64]()
+        if len(self._words):
+            self.bits(obj)
             self._flip(obj)
-        else:
+        if len(self._objects) == self.size:
             self._objects = append(self._objects, i32(obj))
         self.size += 1
 
     def remove(self, obj: i64) -> None:
-        if self.dense:
+        if len(self._words):
             self._flip(obj)
+        if len(self._words) and (self.size > LONG or len(self._objects) < self.size):
+            self._objects = vec[i32]()
         else:
-            index = self.size - 1
-            while self._objects[index] != i32(obj):
-                index -= 1
-            self._objects[index] = self._objects[self.size - 1]
-            self._objects, _ = pop(self._objects)
+            self._objects = remove(self._objects, i32(obj))
         self.size -= 1
 
     def _flip(self, obj: i64) -> None:
-        self.words[obj // WORD] ^= bit(obj % WORD)
+        self._words[obj // WORD] ^= 1 << (obj % WORD)
 
 
 def _nothing(number: int) -> vec[i32]:
     return vec[i32]()
 
 
+@final
 class Incidence:
     """Rows and columns. Those of a stored context are loaded when first needed."""
 
@@ -101,8 +102,8 @@ class Incidence:
         self._load_row = load_row
         self._load_column = load_column
         self._columns: dict[int, Column] = {}
-        self._rows = vec[vec[i32]]([vec[i32]()])
-        self._row_numbers = zeros(capacity)  # an object's place in _rows; 0 until it is loaded
+        self._rows = vec[vec[i32]]([vec[i32]()] * capacity)  # empty until loaded
+        self._emptied: set[int] = set()  # the rows that are empty whatever is stored
         self.scratch = zeros(capacity)  # a word for each object, zero between uses
         self.everything = self.column(NO_ATTRIBUTE)
 
@@ -111,9 +112,10 @@ class Incidence:
         return len(self.scratch)
 
     def row(self, obj: i64) -> vec[i32]:
-        if not self._row_numbers[obj]:
-            self._set_row(obj, self._load_row(obj))
-        return self._rows[self._row_numbers[obj]]
+        row = self._rows[obj]
+        if not len(row) and obj not in self._emptied:
+            row = self._rows[obj] = self._load_row(obj)
+        return row
 
     def column(self, attribute: int) -> Column:
         column = self._columns.get(attribute)
@@ -127,13 +129,12 @@ class Incidence:
 
     def has(self, obj: i64) -> bool:
         words = self.everything.bits(self.capacity())
-        return obj < self.capacity() and words[obj // WORD] & bit(obj % WORD) != 0
+        return obj < self.capacity() and (words[obj // WORD] >> (obj % WORD)) & 1 != 0
 
     def add(self, obj: i64, description: vec[i32]) -> None:
-        if obj >= self.capacity():
-            more = zeros(obj + WORD - self.capacity())
-            self.scratch = extend(self.scratch, more)
-            self._row_numbers = extend(self._row_numbers, more)
+        while obj >= self.capacity():
+            self.scratch = append(self.scratch, 0)
+            self._rows = append(self._rows, vec[i32]())
         self._set_row(obj, description)
         self.everything.add(obj)
         for attribute in description:
@@ -163,8 +164,6 @@ class Incidence:
         return True
 
     def _set_row(self, obj: i64, description: vec[i32]) -> None:
-        if self._row_numbers[obj]:
-            self._rows[self._row_numbers[obj]] = description
-        else:
-            self._row_numbers[obj] = len(self._rows)
-            self._rows = append(self._rows, description)
+        self._rows[obj] = description
+        if not len(description):
+            self._emptied.add(obj)

@@ -33,11 +33,11 @@ def induce(context: Incidence, description: Iterable[int]) -> dict[int, list[Ind
     everything = FrozenBitMap(context.everything.objects())
     columns = {a: FrozenBitMap(context.column(a).objects()) for a in attributes}
     induced = defaultdict(list)
-    for concept in delta.new:
-        intent = frozenset(delta.attributes(delta.intent(concept)))
+    for mask, generator in zip(delta.new, delta.generators, strict=True):
+        intent = frozenset(delta.attributes(mask))
         extent = FrozenBitMap.intersection(*(columns[a] for a in intent), everything)
         induction = Induction(intent, len(extent))
-        for attribute in delta.generator(concept):
+        for attribute in generator:
             if attribute not in intent:
                 induced[attribute].append(induction)
     for inductions in induced.values():

@@ -1,26 +1,12 @@
 # mypyc: compile
 """Subsets of one description, each held in a machine word."""
 
-from typing import Final
+from typing import Final, final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 WORD: Final = 63  # the sign bit would differ between compiled and uncompiled code
-
-
-def bit(position: i64) -> i64:
-    one: i64 = 1
-    return one << position
-
-
-def bit_count(word: i64) -> i64:
-    count: i64 = 0
-    while word:
-        word &= word - 1
-        count += 1
-    return count
-
 
 # The powers of two below 2**66 all differ modulo 67.
 _POSITIONS: Final = vec[i64]([{2**p % 67: p for p in range(WORD)}.get(r, 0) for r in range(67)])
@@ -30,48 +16,112 @@ def lowest_bit(word: i64) -> i64:
     return _POSITIONS[(word & -word) % 67]
 
 
+def bit_count(word: i64) -> i64:
+    pairs = word - ((word >> 1) & 0x5555555555555555)
+    nibbles = (pairs & 0x3333333333333333) + ((pairs >> 2) & 0x3333333333333333)
+    octets = (nibbles + (nibbles >> 4)) & 0x0F0F0F0F0F0F0F0F
+    return (octets * 0x0101010101010101 >> 56) & 0xFF
+
+
 def zeros(length: i64) -> vec[i64]:
     return vec[i64]([0] * length)
 
 
+@final
 class Masks:
     """Operations on the subsets of `width` positions. Equal subsets are equal masks; 0 is empty.
 
     Up to the width of a word, a mask is the subset's bits. Past it, a mask is the subset's
-    number in a table of long integers, so that callers need no second algorithm.
+    number in a table of long integers, so that callers need no second algorithm. Most operations
+    take many masks at once, since a call costs more than the work on one word.
     """
 
     def __init__(self, width: i64) -> None:
-        self.wide = width > WORD
-        self._subsets: list[int] = [0]
-        self._numbers: dict[int, int] = {0: 0}
-
-    def meet(self, first: i64, second: i64) -> i64:
-        if self.wide:
-            return self._number(self._subsets[first] & self._subsets[second])
-        return first & second
-
-    def flip(self, mask: i64, position: i64) -> i64:
-        if self.wide:
-            return self._number(self._subsets[mask] ^ (1 << int(position)))
-        return mask ^ bit(position)
-
-    def has(self, mask: i64, position: i64) -> bool:
-        if self.wide:
-            return (self._subsets[mask] >> int(position)) & 1 != 0
-        return (mask >> position) & 1 != 0
+        self._width: Final = width
+        self._wide: Final = width > WORD
+        self._subsets: Final[list[int]] = [0]
+        self._numbers: Final[dict[int, int]] = {0: 0}
 
     def size(self, mask: i64) -> i64:
-        if self.wide:
+        if self._wide:
             return self._subsets[mask].bit_count()
         return bit_count(mask)
 
-    def first(self, mask: i64) -> i64:
-        """The lowest position in a mask that is not empty."""
-        if self.wide:
+    def select(self, mask: i64, items: vec[i32]) -> vec[i32]:
+        """The items at the mask's positions."""
+        if self._wide:
             subset = self._subsets[mask]
-            return (subset & -subset).bit_length() - 1
-        return lowest_bit(mask)
+            return vec[i32]([items[p] for p in range(len(items)) if (subset >> int(p)) & 1])
+        selected = vec[i32]([0] * bit_count(mask))
+        for index in range(len(selected)):
+            selected[index] = items[lowest_bit(mask)]
+            mask &= mask - 1
+        return selected
+
+    def meets(self, mask: i64, others: vec[i64]) -> vec[i64]:
+        """The mask's intersection with each of the others."""
+        if self._wide:
+            subset = self._subsets[mask]
+            return vec[i64]([self._number(subset & self._subsets[other]) for other in others])
+        meets = zeros(len(others))
+        for index in range(len(others)):
+            meets[index] = mask & others[index]
+        return meets
+
+    def find_superset(self, mask: i64, others: vec[i64], start: i64) -> i64:
+        """The index of the first of `others[start:]` that contains the mask, or -1."""
+        wide = self._wide
+        for index in range(start, len(others)):
+            other = others[index]
+            if not (self._exceeds(mask, other) if wide else mask & ~other != 0):
+                return index
+        return -1
+
+    def maximal(self, masks: vec[i64], without: i64) -> vec[i64]:
+        """The distinct masks that no other contains, once `without` is left out."""
+        wide = self._wide
+        kept = zeros(len(masks))
+        count: i64 = 0
+        for mask in masks:
+            if mask == without:
+                continue
+            remaining: i64 = 0
+            for index in range(count):
+                other = kept[index]
+                if not (self._exceeds(mask, other) if wide else mask & ~other != 0):
+                    break
+                kept[remaining] = other
+                remaining += i64(self._exceeds(other, mask) if wide else other & ~mask != 0)
+            else:
+                kept[remaining] = mask
+                count = remaining + 1
+        return kept[:count]
+
+    def largest_first(self, masks: vec[i64]) -> vec[i64]:
+        """A counting sort by size, which puts every mask after its supersets."""
+        missing, starts = zeros(len(masks)), zeros(self._width + 2)
+        for index in range(len(masks)):
+            missing[index] = self._width - self.size(masks[index])
+            starts[missing[index] + 1] += 1
+        for index in range(self._width):
+            starts[index + 1] += starts[index]
+        ordered = zeros(len(masks))
+        for index in range(len(masks)):
+            ordered[starts[missing[index]]] = masks[index]
+            starts[missing[index]] += 1
+        return ordered
+
+    def mark(self, masks: vec[i64], objects: vec[i32], position: i64) -> None:
+        """Add a position to the masks of some objects."""
+        if self._wide:
+            for obj in objects:
+                masks[i64(obj)] = self._number(self._subsets[masks[i64(obj)]] | 1 << int(position))
+        else:
+            for obj in objects:
+                masks[i64(obj)] |= 1 << position
+
+    def _exceeds(self, mask: i64, other: i64) -> bool:
+        return self._subsets[mask] & ~self._subsets[other] != 0
 
     def _number(self, subset: int) -> i64:
         number = self._numbers.setdefault(subset, len(self._subsets))
@@ -80,31 +130,49 @@ class Masks:
         return number
 
 
+@final
 class MaskIndex:
     """Numbers distinct masks 0, 1, 2, ... as they come: a hash table that boxes nothing."""
 
     def __init__(self) -> None:
-        self.masks = vec[i64](capacity=64)
-        self._slots = zeros(256)  # a mask's number plus one
+        self.masks = vec[i64](capacity=256)
+        self._slots = vec[i32]([0] * 4096)  # a mask's number plus one
 
     def find(self, mask: i64) -> i64:
         """The mask's number, or -1."""
-        return self._slots[self._slot(mask)] - 1
+        return i64(self._slots[self._slot(mask)]) - 1
 
     def add(self, mask: i64) -> i64:
-        """Number a mask that is not here yet."""
-        number = len(self.masks)
-        if 4 * number >= len(self._slots):
-            self._slots = zeros(4 * len(self._slots))
-            for earlier in range(number):
-                self._slots[self._slot(self.masks[earlier])] = earlier + 1
-        self._slots[self._slot(mask)] = number + 1
+        """The mask's number, which is the next one if the mask is new."""
+        slot = self._slot(mask)
+        if self._slots[slot]:
+            return i64(self._slots[slot]) - 1
         self.masks = append(self.masks, mask)
-        return number
+        count = len(self.masks)
+        self._slots[slot] = i32(count)
+        if 4 * count > len(self._slots):
+            self._slots = vec[i32]([0] * (4 * len(self._slots)))
+            for number in range(count):
+                self._slots[self._slot(self.masks[number])] = i32(number + 1)
+        return count - 1
+
+    def number(self, masks: vec[i64]) -> None:
+        """Replace each of the masks by what `add` gives for it."""
+        slots, known = self._slots, self.masks
+        for index in range(len(masks)):
+            mask = masks[index]
+            number = (
+                i64(slots[(mask ^ ((mask >> 12) * 0x1E3779B97F4A7C15 >> 32)) & (len(slots) - 1)])
+                - 1
+            )
+            if number < 0 or known[number] != mask:
+                number = self.add(mask)
+                slots, known = self._slots, self.masks
+            masks[index] = number
 
     def _slot(self, mask: i64) -> i64:
         last = len(self._slots) - 1
-        slot = ((mask ^ (mask >> 32)) * 0x1E3779B97F4A7C15 >> 32) & last
-        while self._slots[slot] and self.masks[self._slots[slot] - 1] != mask:
+        slot = (mask ^ ((mask >> 12) * 0x1E3779B97F4A7C15 >> 32)) & last
+        while self._slots[slot] and self.masks[i64(self._slots[slot]) - 1] != mask:
             slot = (slot + 1) & last
         return slot

@@ -11,7 +11,7 @@ from typing import Final
 
 from librt.strings import BytesWriter
 from librt.vecs import vec
-from mypy_extensions import i32, i64
+from mypy_extensions import i32, i64, u8
 
 EMPTY_INTENT: Final = b"\0"  # no gap is zero, and LMDB has no empty key
 
@@ -25,9 +25,9 @@ def pack_intent(intent: vec[i32]) -> bytes:
         gap = i64(attribute) - previous
         previous = i64(attribute)
         while gap > 0x7F:
-            key.append(gap & 0x7F | 0x80)
+            key.append(u8(gap & 0x7F | 0x80))
             gap >>= 7
-        key.append(gap)
+        key.append(u8(gap))
     return key.getvalue()
 
 
@@ -62,7 +62,7 @@ def write_cover(covers: BytesWriter, cover: vec[i32], intent: vec[i32]) -> None:
         byte |= present << (position & 7)
         found += present
         if position & 7 == 7 or position == len(intent) - 1:
-            covers.append(byte)
+            covers.append(u8(byte))
             byte = 0
 
 
@@ -84,7 +84,7 @@ def is_subset(first: bytes, first_at: i64, second: bytes, second_at: i64, width:
 
 def copy_cover(target: BytesWriter, covers: bytes, start: i64, width: i64) -> None:
     for offset in range(start, start + width):
-        target.append(covers[offset])
+        target.append(u8(covers[offset]))
 
 
 def with_bottom(concepts: int, edges: int, leaves: int) -> tuple[int, int]:

@@ -8,9 +8,9 @@ attribute still has its whole extent here. For a subset of the skipped attribute
 *witnesses* stand in for the extent: objects that share no more than the whole extent does.
 """
 
-from typing import Final
+from typing import Final, final
 
-from librt.vecs import append, pop, vec
+from librt.vecs import append, extend, pop, vec
 from mypy_extensions import i32, i64
 
 from lisd.fca.incidence import Column, Incidence, intersection
@@ -20,28 +20,38 @@ SEARCH_COST: Final = 64  # finding one subset's witnesses costs as much as walki
 SAMPLE: Final = 6  # the objects of an extent that are tried before witnesses are sought by column
 
 
+@final
 class SubContext:
-    """Classes are numbered. `members` from `first_member[c]` along `next_member` are class c's."""
+    """The objects of a class are `members`, from `first_member` on along `next_member`."""
 
     def __init__(self, context: Incidence, description: vec[i32], masks: Masks) -> None:
-        self._context = context
-        self._masks = masks
+        self._context: Final = context
         self._skipped_positions = vec[i64]()
         self._skipped = vec[vec[i64]]()  # their columns' bits, the longest column first
-        self.classes = MaskIndex()
-        self.first_member = vec[i64](capacity=64)
-        self.members = vec[i32](capacity=256)
+        self._found = vec[i32](capacity=2048)  # objects, some more than once
 
         columns = [context.column(attribute) for attribute in description]
         self._choose_skipped(columns)
-        for position in range(i64(len(columns))):
-            if position not in self._skipped_positions:
-                self._walk(columns[position], position)
-        self._walked = len(self.members)
         everything = context.everything.bits(context.capacity())
         self._find_witnesses(vec[vec[i64]]([everything]), len(self._skipped))
-        self.next_member = zeros(len(self.members))
-        self._classify()
+        walked = vec[vec[i32]]([vec[i32]()] * len(columns))
+        for position in range(i64(len(columns))):
+            if position not in self._skipped_positions:
+                walked[position] = columns[position].objects()
+                self._found = extend(self._found, walked[position])
+        self.members: Final = _distinct(self._found, context.scratch)
+        self.classes: Final = MaskIndex()
+        numbers = self._member_masks(walked, masks)
+        self.classes.number(numbers)
+        self._first_members: Final = vec[i64]([-1] * len(self.classes.masks))
+        self.next_member: Final = _chain(numbers, self._first_members)
+
+    def first_member(self, mask: i64) -> i64:
+        """-1 if no class has this mask, as `next_member` is after the last."""
+        number = self.classes.find(mask)
+        if number < 0:
+            return -1
+        return self._first_members[number]
 
     def _choose_skipped(self, columns: list[Column]) -> None:
         """Each skipped column doubles the subsets to search, so it must be longer than that."""
@@ -59,62 +69,75 @@ class SubContext:
             self._skipped = append(self._skipped, columns[longest].bits(capacity))
             cost *= 2
 
-    def _walk(self, column: Column, position: i64) -> None:
-        shared, members = self._context.scratch, self.members
-        for obj in column.objects():
-            mask = shared[i64(obj)]
-            if not mask:
-                members = append(members, obj)
-            shared[i64(obj)] = self._masks.flip(mask, position)
-        self.members = members
-
     def _find_witnesses(self, subset: vec[vec[i64]], remaining: i64) -> None:
         """For a subset, given as columns, and its unions with the first `remaining` skipped."""
         size = len(subset) - 1  # the column of all objects comes first
-        obj = _next_object(subset, 0)
-        if obj < 0:
-            return
-        self._witness(obj)
-        closure = self._context.row(obj)
-        sampled = 1
-        while len(closure) > size and sampled < SAMPLE:
-            obj = _next_object(subset, obj + 1)
+        closure = vec[i32]()
+        useless = vec[vec[i64]]()  # the columns whose common objects cannot shrink the closure
+        obj: i64 = -1
+        found: i64 = 0
+        while not found or len(closure) > size:
+            obj = _next_object(subset, useless, obj + 1)
             if obj < 0:
-                return  # the whole extent is here, and with it those of all larger subsets
-            self._witness(obj)
-            closure = intersection(closure, self._context.row(obj))
-            sampled += 1
-        if len(closure) > size:
-            for attribute in closure:
-                words = self._context.column(attribute).bits(self._context.capacity())
-                obj = _object_outside(subset, words)
-                if obj >= 0:
-                    self._witness(obj)
+                if found < SAMPLE:
+                    return  # the whole extent is here, and with it those of all larger subsets
+                break
+            self._found = append(self._found, i32(obj))
+            row = self._context.row(obj)
+            closure = intersection(closure, row) if found else row
+            found += 1
+            if found >= SAMPLE and len(closure) > size:
+                useless = self._bits(closure)
         for index in range(remaining):
             subset = append(subset, self._skipped[index])
             self._find_witnesses(subset, index)
             subset, _ = pop(subset)
 
-    def _witness(self, obj: i64) -> None:
-        if not self._context.scratch[obj]:
-            self._context.scratch[obj] = -1
-            self.members = append(self.members, i32(obj))
+    def _bits(self, attributes: vec[i32]) -> vec[vec[i64]]:
+        capacity = self._context.capacity()
+        return vec[vec[i64]]([self._context.column(a).bits(capacity) for a in attributes])
 
-    def _classify(self) -> None:
-        shared = self._context.scratch
-        for member in range(len(self.members)):
-            obj = i64(self.members[member])
-            mask = shared[obj] if member < self._walked else 0
-            shared[obj] = 0
-            for index in range(len(self._skipped)):
-                if (self._skipped[index][obj // WORD] >> (obj % WORD)) & 1:
-                    mask = self._masks.flip(mask, self._skipped_positions[index])
-            number = self.classes.find(mask)
-            if number < 0:
-                number = self.classes.add(mask)
-                self.first_member = append(self.first_member, -1)
-            self.next_member[member] = self.first_member[number]
-            self.first_member[number] = member
+    def _member_masks(self, walked: vec[vec[i32]], masks: Masks) -> vec[i64]:
+        shared, members = self._context.scratch, self.members
+        for position in range(len(walked)):
+            masks.mark(shared, walked[position], position)
+        for index in range(len(self._skipped)):
+            having = _among(members, self._skipped[index])
+            masks.mark(shared, having, self._skipped_positions[index])
+        member_masks = zeros(len(members))
+        for member in range(len(members)):
+            obj = i64(members[member])
+            member_masks[member], shared[obj] = shared[obj], 0
+        return member_masks
+
+
+def _distinct(objects: vec[i32], seen: vec[i64]) -> vec[i32]:
+    count: i64 = 0
+    for obj in objects:
+        objects[count] = obj
+        count += 1 - seen[i64(obj)]
+        seen[i64(obj)] = 1
+    for index in range(count):
+        seen[i64(objects[index])] = 0
+    return objects[:count]
+
+
+def _among(objects: vec[i32], column: vec[i64]) -> vec[i32]:
+    """Those of the objects that are in a column."""
+    among = vec[i32]([0] * len(objects))
+    count: i64 = 0
+    for obj in objects:
+        among[count] = obj
+        count += (column[i64(obj) // WORD] >> (i64(obj) % WORD)) & 1
+    return among[:count]
+
+
+def _chain(numbers: vec[i64], first: vec[i64]) -> vec[i64]:
+    """Link the indices that hold equal numbers. Fills in each number's first; returns the next."""
+    for index in range(len(numbers)):
+        number = numbers[index]
+        numbers[index], first[number] = first[number], index
+    return numbers
 
 
 def _common_word(columns: vec[vec[i64]], index: i64) -> i64:
@@ -124,22 +147,19 @@ def _common_word(columns: vec[vec[i64]], index: i64) -> i64:
     return word
 
 
-def _next_object(columns: vec[vec[i64]], start: i64) -> i64:
-    """The first object from `start` on that is in all the columns, or -1."""
+def _next_object(columns: vec[vec[i64]], unless: vec[vec[i64]], start: i64) -> i64:
+    """The first object from `start` on that is in all `columns` but not all of `unless`, or -1."""
+    count = len(columns)
+    first, second, third = columns[1 % count], columns[2 % count], columns[count - 1]
     wanted: i64 = -1
     wanted <<= start % WORD
-    for index in range(start // WORD, len(columns[0])):
-        word = _common_word(columns, index) & wanted
-        if word:
-            return index * WORD + lowest_bit(word)
+    for index in range(start // WORD, len(first)):
+        word = first[index] & second[index] & third[index] & wanted
         wanted = -1
-    return -1
-
-
-def _object_outside(columns: vec[vec[i64]], other: vec[i64]) -> i64:
-    """An object that is in all the columns but not in the other one, or -1."""
-    for index in range(len(columns[0])):
-        word = _common_word(columns, index) & ~other[index]
+        if word and count > 4:
+            word &= _common_word(columns, index)
+        if word and len(unless):
+            word &= ~_common_word(unless, index)
         if word:
             return index * WORD + lowest_bit(word)
     return -1
