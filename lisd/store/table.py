@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import lmdb
-from xxhash import xxh3_128_digest
+from xxhash import xxh3_64_hexdigest
 
 _LONGEST = 240  # two bounded parts and a prefix fit LMDB's 511 bytes
 
@@ -15,8 +15,8 @@ def number_key(number: int) -> bytes:
 
 
 def bounded(key: bytes) -> bytes:
-    """The key itself, or, if it is too long for LMDB, its start and a hash."""
-    return key if len(key) < _LONGEST else key[: _LONGEST - 16] + xxh3_128_digest(key)
+    """The key itself, or, if it is too long for LMDB, its start and a hash (no NULs)."""
+    return key if len(key) < _LONGEST else key[: _LONGEST - 16] + xxh3_64_hexdigest(key).encode()
 
 
 def searchable(prefix: bytes) -> bytes:
@@ -48,14 +48,21 @@ class Table:
                     return
                 yield row
 
+    def has_keys_from(self, key: bytes) -> bool:
+        return self._cursor.set_range(key)
+
     def put(self, key: bytes, value: bytes) -> None:
         self._cursor.put(key, value)
+
+    def append(self, key: bytes, value: bytes) -> None:
+        """Like `put`, for keys that mostly come in order: those then fill whole pages."""
+        if not self._cursor.put(key, value, append=True):
+            self._cursor.put(key, value)
 
     def put_many(self, rows: list[tuple[bytes, bytes]]) -> None:
         """Write rows that are sorted by key. Past the last key, they fill whole pages."""
         if rows:
-            at_end = not self._cursor.set_range(rows[0][0])
-            self._cursor.putmulti(rows, append=at_end)
+            self._cursor.putmulti(rows, append=not self.has_keys_from(rows[0][0]))
 
     def delete(self, key: bytes) -> None:
         self._transaction.delete(key, db=self._database)

@@ -1,0 +1,41 @@
+"""Attribute ids, as the lattice holds them: even for key terms, odd for tags."""
+
+from lisd.store.records import Meta, encode, pack, unpack
+from lisd.store.table import Table, bounded, number_key
+
+
+def term_attribute(term: int) -> int:
+    return 2 * term
+
+
+def attribute_term(attribute: int) -> int | None:
+    """None for a tag."""
+    return None if attribute % 2 else attribute // 2
+
+
+class TagAttributes:
+    def __init__(self, table: Table, meta: Meta) -> None:
+        self._table = table
+        self._meta = meta
+
+    def attribute(self, tag: str) -> int | None:
+        value = self._table.get(_key(tag))
+        return None if value is None else int.from_bytes(value)
+
+    def tag(self, attribute: int) -> str:
+        """In folded case; the tag's column has the user's spelling."""
+        tag: str = unpack(self._table.get(b"#" + number_key(attribute)) or b"")
+        return tag
+
+    def register(self, tag: str) -> int:
+        attribute = self.attribute(tag)
+        if attribute is None:
+            attribute = self._meta.get("last tag", -1) + 2
+            self._meta.put("last tag", attribute)
+            self._table.put(_key(tag), number_key(attribute))
+            self._table.put(b"#" + number_key(attribute), pack(tag.casefold()))
+        return attribute
+
+
+def _key(tag: str) -> bytes:
+    return b"=" + bounded(encode(tag.casefold()))

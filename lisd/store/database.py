@@ -1,0 +1,155 @@
+"""One LMDB environment: opening it safely, growing it, and its transactions."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from weakref import WeakValueDictionary
+
+import lmdb
+
+from lisd.errors import DamagedStoreError, StoreError
+from lisd.store.table import Table
+
+TABLES = (
+    *("meta", "numbers", "columns", "marks", "tags"),
+    *("files", "messages", "skipped", "documents", "texts", "sequences"),
+    *("words", "terms", "stems", "postings"),
+    *("rows", "extents", "concepts"),
+)
+_HEADROOM = 256 << 20
+_DAMAGE = (
+    lmdb.CorruptedError,
+    lmdb.IncompatibleError,
+    lmdb.InvalidError,
+    lmdb.NotFoundError,
+    lmdb.PageNotFoundError,
+    lmdb.VersionMismatchError,
+    lmdb.BadTxnError,
+    lmdb.CursorFullError,
+)
+
+
+class MapFull(Exception):
+    """The transaction was undone for want of address space. The next one has twice as much."""
+
+
+def damaged(folder: Path, cause: object) -> DamagedStoreError:
+    return DamagedStoreError(
+        f"the database in {folder} is damaged ({cause}). "
+        "Run `lisd rebuild`: it restores the index from your files and keeps your tags."
+    )
+
+
+class Tables(dict[str, Table]):
+    """The tables of one transaction, each opened on first use."""
+
+    def __init__(self, transaction: "lmdb.Transaction[bytes]", handles: dict[str, Any]) -> None:
+        self.transaction = transaction
+        self._handles = handles
+
+    def __missing__(self, name: str) -> Table:
+        table = self[name] = Table(self.transaction, self._handles[name])
+        return table
+
+
+class Database:
+    """Shared by all threads of a process, since LMDB allows one environment per file."""
+
+    _opened: "WeakValueDictionary[Path, Database]" = WeakValueDictionary()  # noqa: RUF012
+    _opening = threading.Lock()
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.file = folder / "data.mdb"
+        self._environment: lmdb.Environment | None = None
+        self._handles: dict[str, Any] = {}
+        self._headroom = _HEADROOM
+        self._active = 0
+        self._idle = threading.Condition()
+
+    @classmethod
+    def at(cls, folder: Path) -> "Database":
+        with cls._opening:
+            return cls._opened.setdefault(folder, cls(folder))
+
+    @classmethod
+    def create(cls, folder: Path) -> "Database":
+        folder.mkdir(mode=0o700)
+        database = cls.at(folder)
+        with database._errors(), database._idle:
+            database._open(write=True, create=True)
+        return database
+
+    @contextmanager
+    def transaction(self, *, write: bool = False) -> Iterator[Tables]:
+        """Commits unless the body raises. A thread must not nest transactions."""
+        with self._errors():
+            with self._idle:
+                transaction = self._begin(write)
+                self._active += 1
+            try:
+                with transaction:
+                    yield Tables(transaction, self._handles)
+            finally:
+                with self._idle:
+                    self._active -= 1
+                    self._idle.notify_all()
+
+    def _begin(self, write: bool) -> "lmdb.Transaction[bytes]":
+        environment = self._environment
+        if environment is None or (write and not self._has_room(environment)):
+            environment = self._open(write)
+        if write:
+            environment.reader_check()  # a killed reader would pin old pages for ever
+        while True:
+            try:
+                return environment.begin(write=write)
+            except lmdb.MapResizedError:
+                environment = self._open(write)
+
+    def _has_room(self, environment: lmdb.Environment) -> bool:
+        free = environment.info()["map_size"] - self.file.stat().st_size
+        return not environment.readonly and free >= self._headroom // 2
+
+    def _open(self, write: bool, create: bool = False) -> lmdb.Environment:
+        """Readers open read-only, because opening tables for writing waits for the writer."""
+        self._idle.wait_for(lambda: not self._active)
+        if self._environment:
+            self._environment.close()
+            self._environment = None
+        size = self.file.stat().st_size if self.file.exists() else 0
+        if not size and not create:  # LMDB would take it for a new, empty database
+            raise damaged(self.folder.parent, "its file is missing or empty")
+        environment = lmdb.open(
+            str(self.folder),
+            map_size=size + max(size // 2, self._headroom),
+            max_dbs=len(TABLES),
+            max_readers=1024,
+            readonly=not write,
+            create=False,
+            mode=0o600,
+            lib_version=0,
+        )
+        try:
+            self._handles = {
+                name: environment.open_db(name.encode(), create=create) for name in TABLES
+            }
+        except lmdb.Error:
+            environment.close()
+            raise
+        self._environment = environment
+        return environment
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except lmdb.MapFullError:
+            self._headroom *= 2
+            raise MapFull from None
+        except _DAMAGE as error:
+            raise damaged(self.folder.parent, error) from error
+        except lmdb.Error as error:
+            raise StoreError(f"cannot use the store in {self.folder.parent}: {error}") from error

@@ -1,0 +1,154 @@
+"""What is known of each file and each document."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from xxhash import xxh3_128_digest
+
+from lisd.store.database import Tables
+from lisd.store.journal import Place
+from lisd.store.records import encode, pack, unpack
+from lisd.store.table import Table, bounded, number_key, searchable
+
+Stamp = tuple[int, int, int, int]
+"""A file's inode, size, modification time and change time, the times in nanoseconds."""
+
+
+class Entry(NamedTuple):
+    """The last reading of a file or, if it has a part, of a message in a mailbox."""
+
+    path: bytes
+    part: str
+    stamp: Stamp
+    digest: bytes
+    document: int | None  # none for a mailbox itself, and where there is a reason
+    reason: str = ""  # why it was left out
+
+
+class Document(NamedTuple):
+    path: bytes
+    part: str
+    digest: bytes
+    title: str
+    author: str
+    date: str  # as 2024/03/15
+    has_own_date: bool  # else it is the file's
+    type: str
+    language: str
+    content_tags: tuple[str, ...]  # from front matter
+    attribute_tags: tuple[str, ...]  # from user.xdg.tags
+    given_tags: tuple[str, ...] = ()  # a copy of its marks, as is the next
+    automatic_tags: tuple[str, ...] = ()
+
+    @property
+    def place(self) -> Place:
+        return Place(self.path, self.part, self.digest)
+
+    @property
+    def user_tags(self) -> tuple[str, ...]:
+        return self.content_tags + self.attribute_tags + self.given_tags
+
+
+def is_within(path: bytes, folder: bytes) -> bool:
+    return path == folder or path.startswith(folder.rstrip(b"/") + b"/")
+
+
+def _entry_key(path: bytes, part: str) -> bytes:
+    return xxh3_128_digest(path) + bounded(encode(part)) if part else bounded(path)
+
+
+def _entries(table: Table, prefix: bytes) -> Iterator[Entry]:
+    return (Entry._make(unpack(data)) for _, data in table.scan(prefix))
+
+
+class Files:
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
+
+    def _table(self, part: str) -> Table:
+        return self._tables["messages" if part else "files"]
+
+    def get(self, path: bytes, part: str = "") -> Entry | None:
+        data = self._table(part).get(_entry_key(path, part))
+        return None if data is None else Entry._make(unpack(data))
+
+    def within(self, folder: bytes) -> Iterator[Entry]:
+        """The files at or below a path."""
+        if entry := self.get(folder):
+            yield entry
+        prefix = folder.rstrip(b"/") + b"/"
+        for entry in _entries(self._tables["files"], searchable(prefix)):
+            if entry.path.startswith(prefix):
+                yield entry
+
+    def messages(self, mailbox: bytes) -> list[Entry]:
+        return list(_entries(self._tables["messages"], xxh3_128_digest(mailbox)))
+
+    def skipped(self) -> Iterator[Entry]:
+        return _entries(self._tables["skipped"], b"")
+
+    def put(self, entry: Entry) -> None:
+        key, data = _entry_key(entry.path, entry.part), pack(entry)
+        self._table(entry.part).append(key, data)
+        if entry.reason:
+            self._tables["skipped"].put(key, data)
+        else:
+            self._tables["skipped"].delete(key)
+
+    def delete(self, entry: Entry) -> None:
+        key = _entry_key(entry.path, entry.part)
+        self._table(entry.part).delete(key)
+        self._tables["skipped"].delete(key)
+
+
+class Documents:
+    """Records, texts and word sequences, by document id."""
+
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
+
+    def __getitem__(self, document: int) -> Document:
+        return Document._make(unpack(self._required("documents", document)))
+
+    def __iter__(self) -> Iterator[tuple[int, Document]]:
+        for key, data in self._tables["documents"].scan():
+            yield int.from_bytes(key), Document._make(unpack(data))
+
+    def sequence(self, document: int) -> bytes:
+        """Its word ids in order; `lisd.store.sequences` reads them."""
+        return self._required("sequences", document)
+
+    def sequences(self, documents: Iterable[int]) -> list[bytes]:
+        rows = self._tables["sequences"].get_many(map(number_key, documents))
+        return [sequence for _, sequence in rows]
+
+    def text_blocks(self, document: int) -> list[bytes]:
+        """Its text, in the blocks of `lisd.store.texts`."""
+        blocks: list[bytes] = []
+        get, key = self._tables["texts"].get, number_key(document)
+        while (block := get(key + number_key(len(blocks)))) is not None:
+            blocks.append(block)
+        return blocks
+
+    def put(self, document: int, record: Document) -> None:
+        self._tables["documents"].append(number_key(document), pack(record))
+
+    def put_sequence(self, document: int, sequence: bytes) -> None:
+        self._tables["sequences"].append(number_key(document), sequence)
+
+    def put_text(self, document: int, blocks: list[bytes]) -> None:
+        for number, block in enumerate(blocks):
+            self._tables["texts"].append(number_key(document) + number_key(number), block)
+
+    def delete(self, document: int) -> None:
+        key, texts = number_key(document), self._tables["texts"]
+        self._tables["documents"].delete(key)
+        self._tables["sequences"].delete(key)
+        for block_key in [block_key for block_key, _ in texts.scan(key)]:
+            texts.delete(block_key)
+
+    def _required(self, table: str, document: int) -> bytes:
+        data = self._tables[table].get(number_key(document))
+        if data is None:
+            raise KeyError(f"document {document} is missing from {table}")
+        return data

@@ -1,0 +1,31 @@
+"""Locks between processes. The kernel releases them when their holder dies."""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def locked(path: Path, *, wait: bool = True) -> Iterator[int]:
+    """Hold a lock file and give its descriptor. Raises BlockingIOError rather than wait."""
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def writer_lock(store: Path) -> Iterator[None]:
+    """Guards the journal, the pointer and every database of a store.
+
+    The next writer waits inside a turnstile. A bulk load must pass it between two batches, so
+    it cannot take the lock back from under `lisd tag`.
+    """
+    with ExitStack() as stack:
+        with locked(store / "turnstile.lock"):
+            stack.enter_context(locked(store / "writer.lock"))
+        yield

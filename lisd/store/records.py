@@ -1,0 +1,34 @@
+"""msgpack records, and the table of small named ones."""
+
+from typing import Any
+
+import msgpack
+
+from lisd.store.table import Table
+
+
+def pack(value: object) -> bytes:
+    packed: bytes = msgpack.packb(value, unicode_errors="surrogateescape")
+    return packed
+
+
+def unpack(data: bytes) -> Any:
+    """Lists come back as tuples."""
+    return msgpack.unpackb(data, use_list=False, unicode_errors="surrogateescape")
+
+
+def encode(text: str) -> bytes:
+    """Text as part of a key. It may come from a file name that is not UTF-8."""
+    return text.encode("utf-8", "surrogatepass")
+
+
+class Meta:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    def get(self, name: str, default: Any) -> Any:
+        data = self._table.get(name.encode())
+        return default if data is None else unpack(data)
+
+    def put(self, name: str, value: object) -> None:
+        self._table.put(name.encode(), pack(value))

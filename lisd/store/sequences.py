@@ -1,0 +1,200 @@
+# mypyc: compile
+"""A document as a sequence of word ids, packed seven bits to a byte.
+
+The sequence has five sections. Within one, a gap separates runs that no phrase may span.
+"""
+
+from collections.abc import Callable
+from typing import Final
+
+from librt.strings import BytesWriter
+from librt.vecs import append, vec
+from mypy_extensions import i32, i64
+
+GAP: Final = 0
+NEXT_SECTION: Final = 1
+FIRST_WORD: Final = 2
+
+BODY: Final = 0
+TITLE: Final = 1
+AUTHOR: Final = 2
+NAME: Final = 3
+READINGS: Final = 4  # other ways to read the body, such as `email` for `e-mail`
+
+
+def pack(words: vec[i32]) -> bytes:
+    data = BytesWriter()
+    for word in words:
+        while word > 127:
+            data.append(word & 127 | 128)
+            word >>= 7
+        data.append(word)
+    return data.getvalue()
+
+
+def unpack(sequence: bytes) -> vec[i32]:
+    words = vec[i32](capacity=len(sequence))
+    word: i32 = 0
+    shift: i32 = 0
+    for index in range(i64(len(sequence))):
+        byte: i32 = sequence[index]
+        word |= (byte & 127) << shift
+        shift += 7
+        if byte < 128:
+            words = append(words, word)
+            word = shift = 0
+    return words
+
+
+def identify(
+    spellings: list[str], known: dict[str, int], look_up: Callable[[str], int]
+) -> vec[i32]:
+    """The id of each word, from `known` or else from `look_up`."""
+    words = vec[i32](capacity=len(spellings))
+    for spelling in spellings:
+        word = known.get(spelling)
+        words = append(words, look_up(spelling) if word is None else word)
+    return words
+
+
+def sections(words: vec[i32]) -> list[vec[i32]]:
+    found: list[vec[i32]] = []
+    start: i64 = 0
+    for index in range(len(words)):
+        if words[index] == NEXT_SECTION:
+            found.append(words[start:index])
+            start = index + 1
+    found.append(words[start:])
+    return found
+
+
+class Tally:
+    """Distinct numbers in order of appearance, and how often each came."""
+
+    def __init__(self, most: i64) -> None:
+        size: i64 = 8
+        while size < 2 * most:
+            size *= 2
+        self._slots = vec[i32]([0] * size)  # open addressing; a slot holds a position plus one
+        self.items = vec[i32](capacity=most)
+        self.counts = vec[i32](capacity=most)
+
+    def add(self, item: i32, count: i32) -> i32:
+        """Returns the item's position."""
+        mask = len(self._slots) - 1
+        slot = (i64(item) * 2654435761 >> 11) & mask
+        while self._slots[slot]:
+            position = self._slots[slot] - 1
+            if self.items[position] == item:
+                self.counts[position] += count
+                return position
+            slot = (slot + 1) & mask
+        self.items = append(self.items, item)
+        self.counts = append(self.counts, count)
+        self._slots[slot] = i32(len(self.items))
+        return self._slots[slot] - 1
+
+
+def count_words(words: vec[i32]) -> Tally:
+    """Each word's frequency. One that occurs only among the other readings counts zero."""
+    tally = Tally(len(words))
+    section = 0
+    for word in words:
+        if word >= FIRST_WORD:
+            tally.add(word, 0 if section == READINGS else 1)
+        elif word == NEXT_SECTION:
+            section += 1
+    return tally
+
+
+def count_terms(sequence: bytes, term_of: vec[i32]) -> Tally:
+    """What a document is about: the frequency of each term in its body and title."""
+    words = unpack(sequence)
+    tally = Tally(len(words))
+    section = 0
+    for word in words:
+        if word == NEXT_SECTION:
+            section += 1
+            if section > TITLE:
+                break
+        elif term_of[word]:
+            tally.add(term_of[word], 1)
+    return tally
+
+
+def shift_frequencies(
+    sequence: bytes, term_of: vec[i32], frequency: vec[i32], step: i32, notable: i32
+) -> list[int]:
+    """Count a document in or out of its terms' frequencies; return those that reach `notable`."""
+    words = unpack(sequence)
+    terms = Tally(len(words))
+    for word in words:
+        if term_of[word]:
+            terms.add(term_of[word], 1)
+    reached: list[int] = []
+    for term in terms.items:
+        frequency[term] += step
+        if frequency[term] == notable:
+            reached.append(term)
+    return reached
+
+
+def _packed_word_at(sequence: bytes, position: i64, choices: list[bytes]) -> i64:
+    """The length of the choice that stands at a position, or zero."""
+    for choice in choices:
+        length: i64 = len(choice)
+        matched: i64 = 0
+        while (
+            matched < length
+            and position + matched < len(sequence)
+            and sequence[position + matched] == choice[matched]
+        ):
+            matched += 1
+        if matched == length:
+            return length
+    return 0
+
+
+def find_word(sequence: bytes, packed: bytes, start: i64) -> i64:
+    """Where a packed word next begins, or -1. The end of a longer word is no match."""
+    position: i64 = sequence.find(packed, start)
+    while position > 0 and sequence[position - 1] > 127:
+        position = sequence.find(packed, position + 1)
+    return position
+
+
+def pack_word(word: int) -> bytes:
+    return pack(vec[i32]([word]))
+
+
+class Phrase:
+    """A run of places, each of which any of a few words may fill. Matched without unpacking."""
+
+    def __init__(self, places: list[list[int]], section: int | None) -> None:
+        self._places = [[pack_word(word) for word in choices] for choices in places]
+        self._section = section
+        self._boundary = pack_word(NEXT_SECTION)
+
+    def occurs_in(self, sequence: bytes) -> bool:
+        start: i64 = 0
+        end: i64 = len(sequence)
+        section = self._section
+        if section is not None:
+            for _ in range(section):
+                start = find_word(sequence, self._boundary, start) + 1
+            end = find_word(sequence, self._boundary, start)
+        for first in self._places[0]:
+            position = find_word(sequence, first, start)
+            while 0 <= position < end:
+                if self._stands_at(sequence, position):
+                    return True
+                position = find_word(sequence, first, position + 1)
+        return False
+
+    def _stands_at(self, sequence: bytes, position: i64) -> bool:
+        for choices in self._places:
+            length = _packed_word_at(sequence, position, choices)
+            if not length:
+                return False
+            position += length
+        return True

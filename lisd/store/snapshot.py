@@ -1,0 +1,125 @@
+"""The store as one transaction sees it. Each part is set up on first use."""
+
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any, TypeVar
+
+from pyroaring import BitMap
+
+from lisd.store.attributes import TagAttributes
+from lisd.store.columns import DOCUMENTS, ColumnCache, Columns
+from lisd.store.database import Tables
+from lisd.store.documents import Documents, Files
+from lisd.store.journal import Event
+from lisd.store.lattice import LatticeReader, LatticeWriter
+from lisd.store.numbers import Numbers
+from lisd.store.postings import Index
+from lisd.store.records import Meta
+from lisd.store.userdata import Facts, MarksTable
+from lisd.store.vocabulary import Vocabulary
+
+T = TypeVar("T")
+
+
+class Cache:
+    """What a process keeps between transactions, until another process writes."""
+
+    def __init__(self, version: object) -> None:
+        self.version = version
+        self.columns = ColumnCache()
+        self.numbers: dict[str, Numbers] = {}
+        self.derived: dict[Hashable, Any] = {}
+
+
+class Snapshot:
+    def __init__(self, tables: Tables, cache: Cache) -> None:
+        self._tables = tables
+        self._cache = cache
+        self.meta = Meta(tables["meta"])
+        self.columns = Columns(tables["columns"], cache.columns)
+        self.documents = Documents(tables)
+        self.files = Files(tables)
+
+    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Something derived from the store, kept until the store changes."""
+        if key not in self._cache.derived:
+            self._cache.derived[key] = compute()
+        value: T = self._cache.derived[key]
+        return value
+
+    def _numbers(self, name: str) -> Numbers:
+        if name not in self._cache.numbers:
+            self._cache.numbers[name] = Numbers(self._tables["numbers"], name)
+        return self._cache.numbers[name]
+
+    @property
+    def everything(self) -> BitMap:
+        return self.columns.get(DOCUMENTS)
+
+    @property
+    def id_limit(self) -> int:
+        """Every document's id is below this."""
+        everything = self.everything
+        return everything.max() + 1 if everything else 0
+
+    @property
+    def lengths(self) -> Numbers:
+        """For each document, its number of words."""
+        return self._numbers("lengths")
+
+    @property
+    def days(self) -> Numbers:
+        """For each document, its date as 20240315."""
+        return self._numbers("days")
+
+    @property
+    def term_frequency(self) -> Numbers:
+        """For each term, the number of documents that have it."""
+        return self._numbers("term frequency")
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self._tables, self._numbers("word frequency"), self._numbers("term of"))
+
+    @cached_property
+    def index(self) -> Index:
+        return Index(self._tables["postings"], self.id_limit)
+
+    @cached_property
+    def facts(self) -> Facts:
+        return Facts(self.meta)
+
+    @cached_property
+    def marks(self) -> MarksTable:
+        return MarksTable(self._tables["marks"])
+
+    @cached_property
+    def tag_attributes(self) -> TagAttributes:
+        return TagAttributes(self._tables["tags"], self.meta)
+
+    @cached_property
+    def lattice(self) -> LatticeReader:
+        tables = self._tables
+        return LatticeReader(tables["rows"], tables["extents"], tables["concepts"])
+
+
+class Transaction(Snapshot):
+    """A snapshot that may be written to."""
+
+    def __init__(self, tables: Tables, cache: Cache) -> None:
+        super().__init__(tables, cache)
+        self.unapplied: list[Event] = []  # the journal's tail, which the writer must apply first
+        self.events: list[Event] = []  # added to the journal before the commit
+
+    @cached_property
+    def lattice_writer(self) -> LatticeWriter:
+        writer, tables = self.cached("lattice writer", LatticeWriter), self._tables
+        writer.begin(tables["rows"], tables["extents"], tables["concepts"])
+        return writer
+
+    def flush(self) -> None:
+        self.columns.flush()
+        if "lattice_writer" in vars(self):
+            self.lattice_writer.flush()
+        for numbers in self._cache.numbers.values():
+            numbers.save(self._tables["numbers"])

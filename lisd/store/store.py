@@ -1,0 +1,136 @@
+"""A store's folder: its format, its current database, and transactions on it."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TypeVar
+
+from lisd.errors import StoreError
+from lisd.store.database import Database, MapFull, Tables, damaged
+from lisd.store.journal import Journal, sync_folder
+from lisd.store.locks import writer_lock
+from lisd.store.snapshot import Cache, Snapshot, Transaction
+
+FORMAT = 1
+T = TypeVar("T")
+
+
+class Store:
+    """Follows the `current` pointer, unless it is pinned to a database that is being filled."""
+
+    def __init__(self, folder: Path, pinned: Database | None = None) -> None:
+        self.folder = folder
+        self.journal = Journal(folder)
+        self._pointer = os.fspath(folder / "current")
+        self._pinned = pinned
+        self._current: Database | None = None
+        self._read_cache = self._write_cache = Cache(None)
+        with self._errors():
+            if not (folder / "format").exists():
+                self._create()
+            self._check_format()
+
+    @contextmanager
+    def read(self) -> Iterator[Snapshot]:
+        """The store as of now. It never waits for a writer."""
+        database = self.database()
+        with database.transaction() as tables:
+            cache = self._read_cache = _valid(self._read_cache, database, tables)
+            yield Snapshot(tables, cache)
+
+    def write(self, work: Callable[[Transaction], T]) -> T:
+        """Run `work` and commit. It runs again from the start if the map had to grow."""
+        with self._errors(), writer_lock(self.folder):
+            while True:
+                with suppress(MapFull):
+                    return self._attempt(work)
+
+    def _attempt(self, work: Callable[[Transaction], T]) -> T:
+        database = self.database()
+        kept, self._write_cache = self._write_cache, Cache(None)  # a failure spoils the cache
+        with database.transaction(write=True) as tables:
+            cache = _valid(kept, database, tables)
+            transaction = Transaction(tables, cache)
+            transaction.unapplied, end = self.journal.read(transaction.meta.get("journal", 0))
+            result = work(transaction)
+            transaction.flush()
+            if transaction.events:
+                end = self.journal.append(transaction.events, end)
+            transaction.meta.put("journal", end)
+            transaction.meta.put("generation", transaction.meta.get("generation", 0) + 1)
+            cache.version = _version(database, tables)
+        self._write_cache = cache
+        return result
+
+    def drop_caches(self) -> None:
+        self._read_cache = self._write_cache = Cache(None)
+
+    def database(self) -> Database:
+        if self._pinned:
+            return self._pinned
+        try:
+            name = os.readlink(self._pointer)
+        except OSError as error:
+            raise damaged(self.folder, "the link `current` is missing") from error
+        if self._current is None or self._current.folder.name != name:
+            self._current = Database.at(self.folder / name)
+        return self._current
+
+    def new_database(self) -> Database:
+        return Database.create(self.folder / f"db-{time.time_ns():x}")
+
+    def switch_to(self, database: Database) -> None:
+        """Make every process use this database from its next transaction. Needs the lock."""
+        link = self.folder / "current.new"
+        link.unlink(missing_ok=True)
+        link.symlink_to(database.folder.name)
+        link.replace(self._pointer)
+        sync_folder(self.folder)
+
+    def _create(self) -> None:
+        """The format file comes last, so an interrupted creation is simply done again."""
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if set(os.listdir(self.folder)) <= {"settings.toml"}:
+            self.folder.chmod(0o700)
+        with writer_lock(self.folder):
+            if (self.folder / "format").exists():
+                return
+            self.journal.path.touch(mode=0o600)
+            if not os.path.lexists(self._pointer) and not self.journal.size():
+                self.switch_to(self.new_database())
+            with (self.folder / "format.new").open("w") as file:
+                os.fchmod(file.fileno(), 0o600)
+                file.write(f"{FORMAT}\n")
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(file.name, self.folder / "format")
+            sync_folder(self.folder)
+
+    def _check_format(self) -> None:
+        found = (self.folder / "format").read_text(errors="replace").strip()
+        if not found.isdecimal():
+            raise StoreError(f"{self.folder / 'format'} is damaged. Delete it and try again.")
+        if int(found) > FORMAT:
+            raise StoreError(
+                f"the store in {self.folder} has format {found}, and this lisd reads format "
+                f"{FORMAT}. Upgrade lisd; the store has not been touched."
+            )
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise StoreError(f"cannot use the store in {self.folder}: {error.strerror}") from error
+
+
+def _version(database: Database, tables: Tables) -> object:
+    return database.folder, tables["meta"].get(b"generation")
+
+
+def _valid(cache: Cache, database: Database, tables: Tables) -> Cache:
+    """The cache if nobody has written since it was filled, else an empty one."""
+    version = _version(database, tables)
+    return cache if cache.version == version else Cache(version)

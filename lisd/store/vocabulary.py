@@ -1,0 +1,131 @@
+"""Words and terms.
+
+A word is one spelling in one language. A term is a group of words that share a stem and a
+meaning. Stop words and numbers belong to no term.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from librt.vecs import vec
+from mypy_extensions import i32
+
+from lisd.store.database import Tables
+from lisd.store.numbers import Numbers
+from lisd.store.records import encode, pack, unpack
+from lisd.store.table import bounded, number_key, searchable
+
+
+class Word(NamedTuple):
+    id: int
+    language: str
+    spelling: str
+
+
+class Term(NamedTuple):
+    language: str
+    stem: str
+    words: dict[str, int]  # spelling to id
+
+
+def word_key(folded: str, language: str, spelling: str) -> bytes:
+    """Spellings that differ only in accents or language are neighbours."""
+    accented = b"" if spelling == folded else bounded(encode(spelling))
+    return b"%b\0%b\0%b" % (bounded(encode(folded)), language.encode(), accented)
+
+
+def _stem_key(language: str, stem: str) -> bytes:
+    return bounded(encode(f"{language}\0{stem}"))
+
+
+def _word(key: bytes, value: bytes) -> Word:
+    folded, language, accented = key.decode(errors="ignore").split("\0")
+    return Word(int.from_bytes(value), language, accented or folded)
+
+
+class Vocabulary:
+    def __init__(self, tables: Tables, word_frequency: Numbers, term_of: Numbers) -> None:
+        self._tables = tables
+        self._word_frequency = word_frequency
+        self._term_of = term_of
+        self._words: dict[bytes, bytes] = {}
+        self._terms: dict[bytes, bytes] = {}
+        self._stems: dict[bytes, bytes] = {}
+
+    @property
+    def frequency(self) -> vec[i32]:
+        """For each word, the number of documents that have it."""
+        return self._word_frequency.values
+
+    @property
+    def term_of(self) -> vec[i32]:
+        """For each word, its term or zero."""
+        return self._term_of.values
+
+    def spelled(self, folded: str) -> list[Word]:
+        """The words in use that fold to this."""
+        return list(self._in_use(bounded(encode(folded)) + b"\0"))
+
+    def starting(self, folded: str = "") -> Iterator[Word]:
+        return self._in_use(searchable(encode(folded)))
+
+    def _in_use(self, prefix: bytes) -> Iterator[Word]:
+        frequency = self.frequency
+        for key, value in self._tables["words"].scan(prefix):
+            if frequency[int.from_bytes(value)]:
+                yield _word(key, value)
+
+    def term(self, term: int) -> Term:
+        data = self._tables["terms"].get(number_key(term))
+        if data is None:
+            raise KeyError(f"term {term} is missing")
+        return Term._make(unpack(data))
+
+    def terms(self) -> Iterator[tuple[int, Term]]:
+        for key, data in self._tables["terms"].scan():
+            yield int.from_bytes(key), Term._make(unpack(data))
+
+    def cluster(self, language: str, stem: str) -> dict[int, Term]:
+        """The terms that share a stem."""
+        data = self._tables["stems"].get(_stem_key(language, stem))
+        return {} if data is None else {term: self.term(term) for term in unpack(data)}
+
+    def label(self, term: Term) -> str:
+        """What users see for a term: its most widespread word."""
+        frequency = self.frequency
+        return min((-frequency[word], len(text), text) for text, word in term.words.items())[2]
+
+    # Writing. Changes are seen by reads only after `flush`.
+
+    def reserve(self, words: int) -> None:
+        self._word_frequency.reserve(words)
+        self._term_of.reserve(words)
+
+    def word_id(self, key: bytes) -> int | None:
+        value = self._tables["words"].get(key)
+        return None if value is None else int.from_bytes(value)
+
+    def put_word(self, key: bytes, word: int) -> None:
+        self._words[key] = number_key(word)
+
+    def put_cluster(self, language: str, stem: str, terms: dict[int, Term]) -> None:
+        self._stems[_stem_key(language, stem)] = pack(list(terms)) if terms else b""
+        for term, record in terms.items():
+            self._terms[number_key(term)] = pack(record)
+
+    def delete_term(self, term: int) -> None:
+        self._terms[number_key(term)] = b""
+
+    def delete_unused_words(self) -> list[int]:
+        frequency, unused = self.frequency, []
+        for key, value in self._tables["words"].scan():
+            if not frequency[word := int.from_bytes(value)]:
+                self._words[key] = b""
+                unused.append(word)
+        return unused
+
+    def flush(self) -> None:
+        pending = {"words": self._words, "terms": self._terms, "stems": self._stems}
+        for name, changes in pending.items():
+            self._tables[name].update(changes)
+            changes.clear()
