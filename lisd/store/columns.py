@@ -18,11 +18,11 @@ FREE_TERMS: Facet = ("store", "free terms")
 TAGGED: Facet = ("is", "tagged")
 AUTOMATIC: Facet = ("is", "automatic")
 
-_CASELESS = ("tag", "given")
+_CASELESS = ("tag", "automatic tag")
 
 
 class Column(NamedTuple):
-    value: str  # as it was first written
+    value: str  # as it was last written
     documents: BitMap
 
 
@@ -96,7 +96,7 @@ class Columns:
         changes = {}
         for facet, documents in self._edited.items():
             documents.run_optimize()
-            record = self.column(facet).value, documents.serialize()
+            record = facet[1], documents.serialize()
             changes[_key(*facet)] = pack(record) if documents else b""
         self._table.update(changes)
         self._edited.clear()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from xxhash import xxh3_128_digest
 
 from lisd.store.database import Tables
-from lisd.store.journal import Place
+from lisd.store.journal import Marks, Place
 from lisd.store.records import encode, pack, unpack
 from lisd.store.table import Table, bounded, number_key, searchable
 
@@ -43,6 +43,9 @@ class Document(NamedTuple):
     @property
     def place(self) -> Place:
         return Place(self.path, self.part, self.digest)
+
+    def marked(self, marks: Marks) -> "Document":
+        return self._replace(given_tags=marks.tags, automatic_tags=marks.automatic)
 
     @property
     def user_tags(self) -> tuple[str, ...]:

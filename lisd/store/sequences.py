@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Final
 
 from librt.strings import BytesWriter
-from librt.vecs import append, vec
+from librt.vecs import append, extend, vec
 from mypy_extensions import i32, i64
 
 GAP: Final = 0
@@ -66,6 +66,20 @@ def sections(words: vec[i32]) -> list[vec[i32]]:
             start = index + 1
     found.append(words[start:])
     return found
+
+
+def with_section(words: vec[i32], section: int, replacement: vec[i32]) -> vec[i32]:
+    parts = sections(words)
+    parts[section] = replacement
+    joined = vec[i32]()
+    for part in parts:
+        joined = append(extend(joined, part), NEXT_SECTION)
+    return joined[:-1]
+
+
+def length(words: vec[i32]) -> int:
+    """Other readings make a document no longer."""
+    return len(words) - len(sections(words)[READINGS])
 
 
 class Tally:

@@ -17,6 +17,7 @@ from lisd.store.postings import Index
 from lisd.store.records import Meta
 from lisd.store.userdata import Facts, MarksTable
 from lisd.store.vocabulary import Vocabulary
+from lisd.text.grouping import Grouping
 
 T = TypeVar("T")
 
@@ -88,6 +89,10 @@ class Snapshot:
     @cached_property
     def facts(self) -> Facts:
         return Facts(self.meta)
+
+    def grouping(self) -> Grouping:
+        """How this store's words are grouped into terms."""
+        return Grouping(self.meta.get("stem repair", "off"))
 
     @cached_property
     def marks(self) -> MarksTable:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from functools import cached_property
 
 from xxhash import xxh3_128_digest
 
@@ -27,7 +28,7 @@ class Facts:
         """What follows the kind in each such statement, oldest first."""
         return [statement[1:] for statement in self._statements if statement[0] == kind]
 
-    @property
+    @cached_property
     def folders(self) -> list[bytes]:
         return [os.fsencode(path) for (path,) in self.of(FOLDER)]
 
@@ -38,6 +39,7 @@ class Facts:
         self._statements.pop(fact.statement, None)
         if fact.holds:
             self._statements[fact.statement] = None
+        vars(self).pop("folders", None)
         self._meta.put("facts", list(self._statements))
 
 

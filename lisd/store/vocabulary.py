@@ -81,6 +81,9 @@ class Vocabulary:
             raise KeyError(f"term {term} is missing")
         return Term._make(unpack(data))
 
+    def members(self, term: int) -> list[int]:
+        return list(self.term(term).words.values())
+
     def terms(self) -> Iterator[tuple[int, Term]]:
         for key, data in self._tables["terms"].scan():
             yield int.from_bytes(key), Term._make(unpack(data))

@@ -1,0 +1,165 @@
+"""Putting what was read, and what has gone, into the store."""
+
+import datetime
+from enum import Enum, auto
+
+from lisd.ingest.extract import Extract, Reading, field_spellings, file_name
+from lisd.ingest.identity import bequeath, inherit, resembles
+from lisd.ingest.plan import Change
+from lisd.ingest.scan import root_of, stamp_now
+from lisd.ingest.writer import Writer
+from lisd.readers.content import Span
+from lisd.store.documents import Document, Entry, Stamp
+from lisd.store.journal import Place
+from lisd.store.sequences import NAME
+from lisd.workers import Failure
+
+UNFINISHED: Stamp = (0, -1, 0, 0)  # the stamp of a mailbox whose messages are still being read
+
+
+class Outcome(Enum):
+    ADDED = auto()
+    UPDATED = auto()
+    MOVED = auto()
+    REMOVED = auto()
+    SKIPPED = auto()
+
+
+Result = list[tuple[Outcome, Entry]]
+
+
+def commit_file(writer: Writer, change: Change, reading: Reading | Failure) -> Result:
+    current = writer.transaction.files.get(change.path)
+    if not _still_holds(writer, change, current):
+        return []
+    if isinstance(reading, Failure):
+        return _skip(writer, Entry(change.path, "", change.stamp, b"", None, reading.reason))
+    entry = Entry(change.path, "", change.stamp, reading.digest, None)
+    if reading.found is None:
+        return _keep(writer, change, entry, reading)
+    if isinstance(reading.found, Extract):
+        return _replace(writer, change, entry, reading.found, reading.attribute_tags)
+    result = [] if current is None or current.document is None else _discard(writer, current)
+    writer.transaction.files.put(entry._replace(stamp=UNFINISHED))
+    return result
+
+
+def commit_message(writer: Writer, change: Change, span: Span, reading: Reading | Failure) -> Result:
+    if writer.transaction.files.get(change.path) is None:
+        return []
+    entry = Entry(change.path, span.part, change.stamp, span.digest, None)
+    if isinstance(reading, Failure):
+        if not _is_current(change):
+            return []  # the mailbox was rewritten meanwhile, and will be read again
+        return _skip(writer, entry._replace(reason=reading.reason))
+    assert isinstance(reading.found, Extract)
+    return _replace(writer, Change(change.path, change.stamp, None), entry, reading.found, ())
+
+
+def finish_mailbox(writer: Writer, change: Change) -> Result:
+    if entry := writer.transaction.files.get(change.path):
+        writer.transaction.files.put(entry._replace(stamp=change.stamp))
+    return []
+
+
+def commit_absence(writer: Writer, entry: Entry) -> Result:
+    """Does nothing if the entry has been moved or replaced since it was found missing."""
+    if writer.transaction.files.get(entry.path, entry.part) != entry:
+        return []
+    bequeath(writer, entry)
+    return _discard(writer, entry)
+
+
+def _still_holds(writer: Writer, change: Change, current: Entry | None) -> bool:
+    """Another writer may have read the file later, or forgotten its folder, since the scan."""
+    if root_of(change.path, writer.transaction.facts.folders) is None:
+        return False
+    return current == change.before or _is_current(change)
+
+
+def _is_current(change: Change) -> bool:
+    stamp = stamp_now(change.path)
+    return stamp is not None and stamp[:3] == change.stamp[:3]
+
+
+def _discard(writer: Writer, entry: Entry | None) -> Result:
+    if entry is None:
+        return []
+    files = writer.transaction.files
+    files.delete(entry)
+    if entry.document is not None:
+        writer.remove(entry.document)
+        return [(Outcome.REMOVED, entry)]
+    messages = [] if entry.part else files.messages(entry.path)
+    return [outcome for message in messages for outcome in _discard(writer, message)]
+
+
+def _skip(writer: Writer, entry: Entry) -> Result:
+    removed = _discard(writer, writer.transaction.files.get(entry.path, entry.part))
+    writer.transaction.files.put(entry)
+    return [*removed, (Outcome.SKIPPED, entry)]
+
+
+def _replace(
+    writer: Writer, change: Change, entry: Entry, found: Extract, attribute_tags: tuple[str, ...]
+) -> Result:
+    transaction = writer.transaction
+    replaced = _discard(writer, transaction.files.get(entry.path, entry.part))
+    words = writer.lexicon.identify(found.language, found.spellings.split(" "))
+    origin = change.origin
+    if origin and origin.digest != entry.digest:
+        document = origin.document if transaction.files.get(origin.path) == origin else None
+        if document is None or not resembles(transaction.documents.sequence(document), words):
+            origin = None
+    place = Place(entry.path, entry.part, entry.digest)
+    marks = inherit(writer, place, origin and _place(origin), change.displaced)
+    date = found.date or _day(entry.stamp)
+    record = Document(
+        *place,
+        *(found.title, found.author, date, bool(found.date), found.type, found.language),
+        *(found.tags, attribute_tags, marks.tags, marks.automatic),
+    )
+    entry = entry._replace(document=writer.add(record, words, found.text_blocks))
+    transaction.files.put(entry)
+    return [(Outcome.UPDATED if replaced else Outcome.ADDED, entry)]
+
+
+def _keep(writer: Writer, change: Change, entry: Entry, reading: Reading) -> Result:
+    """The store has this content already, at this path or at the one it was moved from."""
+    files, known = writer.transaction.files, change.known()
+    if known is None or files.get(known.path) != known:
+        return []
+    moved = known.path != entry.path
+    result = _discard(writer, files.get(entry.path)) if moved else []
+    messages = files.messages(known.path) if moved and known.document is None else []
+    for old in (known, *messages):
+        new = old._replace(path=entry.path, stamp=entry.stamp)
+        files.delete(old)
+        if old.document is not None:
+            tags = () if old.part else reading.attribute_tags
+            _relocate(writer, old.document, new, tags, change.displaced)
+            result += [(Outcome.MOVED, new)] if moved else []
+        files.put(new)
+    return result
+
+
+def _relocate(
+    writer: Writer, document: int, entry: Entry, attribute_tags: tuple[str, ...], displaced: bool
+) -> None:
+    old = writer.transaction.documents[document]
+    date = old.date if old.has_own_date else _day(entry.stamp)
+    record = old._replace(path=entry.path, date=date, attribute_tags=attribute_tags)
+    if old.path != entry.path:
+        record = record.marked(inherit(writer, record.place, old.place, displaced))
+    if (name := file_name(entry.path)) != file_name(old.path):
+        writer.replace_section(document, NAME, field_spellings(name))
+    writer.update(document, record)
+
+
+def _place(entry: Entry) -> Place:
+    return Place(entry.path, entry.part, entry.digest)
+
+
+def _day(stamp: Stamp) -> str:
+    seconds = min(max(stamp[2] // 10**9, 0), 2**37)  # file times can be anything
+    return datetime.date.fromtimestamp(seconds).isoformat().replace("-", "/")

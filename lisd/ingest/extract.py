@@ -1,0 +1,95 @@
+"""The part of indexing that needs no store. It runs in worker processes."""
+
+import os
+from typing import NamedTuple
+
+from xxhash import xxh3_128
+
+from lisd.readers.content import Content, Span
+from lisd.readers.files import attribute_tags, read_file, read_span
+from lisd.store.texts import compress_text
+from lisd.tags import clean_tag, distinct
+from lisd.text.languages import detect
+from lisd.text.words import analyse
+
+# These stand in a list of spellings where `lisd.store.sequences` has its separators.
+GAP = "\0"
+NEXT_SECTION = "\1"
+
+
+class Job(NamedTuple):
+    path: bytes
+    size: int
+    known_digest: bytes = b""  # content that the store holds already
+    span: Span | None = None
+
+
+class Extract(NamedTuple):
+    title: str
+    author: str
+    date: str  # as 2024/03/15, or empty
+    type: str
+    language: str
+    tags: tuple[str, ...]
+    spellings: str  # all sections, joined by spaces: one string is far cheaper to send than a list
+    text_blocks: list[bytes]
+
+
+class Reading(NamedTuple):
+    digest: bytes
+    attribute_tags: tuple[str, ...]
+    found: Extract | list[Span] | None  # a document, a mailbox, or the known content
+
+
+def read(job: Job) -> Reading:
+    if job.span:
+        return Reading(job.span.digest, (), extract(read_span(job.path, job.span), job.path))
+    tags = _cleaned(attribute_tags(job.path))
+    if job.known_digest and job.known_digest == _digest(job.path):
+        return Reading(job.known_digest, tags, None)
+    digest, found = read_file(job.path)
+    return Reading(digest, tags, extract(found, job.path) if isinstance(found, Content) else found)
+
+
+def extract(content: Content, path: bytes = b"") -> Extract:
+    spellings, readings = analyse(content.text)
+    for field in (content.title, content.author, file_name(path)):
+        spellings.append(NEXT_SECTION)
+        spellings += field_spellings(field)
+    spellings.append(NEXT_SECTION)
+    spellings += _runs(readings)
+    return Extract(
+        content.title,
+        content.author,
+        content.date.isoformat().replace("-", "/") if content.date else "",
+        content.type,
+        detect(content.text),
+        _cleaned(content.tags),
+        " ".join(spellings),
+        compress_text(content.text),
+    )
+
+
+def file_name(path: bytes) -> str:
+    return os.fsdecode(path.rpartition(b"/")[2])
+
+
+def field_spellings(text: str) -> list[str]:
+    spellings, readings = analyse(text)
+    return spellings + _runs(readings)
+
+
+def _runs(readings: list[list[str]]) -> list[str]:
+    return [spelling for run in readings for spelling in (GAP, *run)]
+
+
+def _cleaned(tags: tuple[str, ...]) -> tuple[str, ...]:
+    return distinct(filter(None, map(clean_tag, tags))) if tags else ()
+
+
+def _digest(path: bytes) -> bytes:
+    digest = xxh3_128()
+    with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
+        while block := file.read(1 << 20):
+            digest.update(block)
+    return digest.digest()

@@ -1,0 +1,31 @@
+# mypyc: compile
+"""Choosing a document's key terms by the collection's own statistics."""
+
+import math
+from typing import Final
+
+from librt.vecs import vec
+from mypy_extensions import i32, i64
+
+ESTABLISHED: Final = 3  # a term in fewer documents leads nowhere, and only fills spare places
+_IDF_CAP: Final = math.log(50)  # without a cap, terms too rare to be a refinement would win
+
+
+def key_terms(
+    terms: vec[i32], counts: vec[i32], frequency: vec[i32], documents: i64, most: i64
+) -> list[int]:
+    """The weightiest terms first, by tf × capped idf. Of equals, the earlier in the text wins."""
+    best = vec[i32]([0] * most)
+    weights = vec[float]([0.0] * most)
+    for index in range(len(terms)):
+        having = max(i64(frequency[terms[index]]), 1)
+        weight = float(counts[index]) * min(math.log(float(documents + 1) / float(having)), _IDF_CAP)
+        weight = float(min(having, ESTABLISHED)) + weight / (weight + 1.0)
+        place = most
+        while place and weights[place - 1] < weight:
+            place -= 1
+            if place + 1 < most:
+                best[place + 1], weights[place + 1] = best[place], weights[place]
+        if place < most:
+            best[place], weights[place] = terms[index], weight
+    return [term for term in best if term]

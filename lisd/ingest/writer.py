@@ -1,0 +1,212 @@
+"""Changes to documents, each keeping every table in step with the others."""
+
+import time
+from collections.abc import Callable
+from functools import cached_property
+from typing import TypeVar
+
+from librt.vecs import vec
+from mypy_extensions import i32
+from pyroaring import BitMap
+
+from lisd.ingest.describe import describe, note_turnover
+from lisd.ingest.facets import facets
+from lisd.ingest.keyterms import ESTABLISHED
+from lisd.ingest.lexicon import Lexicon
+from lisd.settings import Settings, load_settings
+from lisd.store import sequences
+from lisd.store.attributes import term_attribute
+from lisd.store.columns import PENDING, Facet
+from lisd.store.documents import Document
+from lisd.store.journal import Event, Fact, Marks
+from lisd.store.snapshot import Transaction
+from lisd.store.store import Store
+from lisd.store.userdata import RULE
+from lisd.tags import Entailment
+
+T = TypeVar("T")
+
+WORK_SECONDS = 0.5  # leaves time to flush and commit within a second, as other writers wait
+
+
+def write(store: Store, work: Callable[["Writer"], T]) -> T:
+    """Run `work` in one transaction. It may be run again, so it must change nothing else."""
+    settings = load_settings(store.folder)
+
+    def attempt(transaction: Transaction) -> T:
+        writer = Writer(transaction, settings)
+        result = work(writer)
+        writer.settle()
+        return result
+
+    return store.write(attempt)
+
+
+class Writer:
+    def __init__(self, transaction: Transaction, settings: Settings) -> None:
+        self.transaction = transaction
+        self.entailment = Entailment(transaction.facts.of(RULE))
+        self.deadline = time.monotonic() + WORK_SECONDS
+        self._added: dict[int, bytes] = {}  # sequences not yet counted into their terms
+        self._turnover = 0
+        self._unsettled = False
+        self._adopt(settings)
+        for event in transaction.unapplied:
+            self._apply(event)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self.transaction, self.transaction.grouping())
+
+    def add(self, record: Document, words: vec[i32], text_blocks: list[bytes]) -> int:
+        transaction = self.transaction
+        everything, limit = transaction.everything, transaction.id_limit
+        document = limit if len(everything) == limit else everything.flip(0, limit).min()
+        transaction.documents.put_text(document, text_blocks)
+        self._put_record(document, record, [], facets(record, self.entailment))
+        self._add_words(document, words)
+        transaction.columns.edit(PENDING).add(document)
+        self._turnover += 1
+        return document
+
+    def remove(self, document: int) -> None:
+        transaction = self.transaction
+        self._remove_words(document)
+        for facet in (PENDING, *facets(transaction.documents[document], self.entailment)):
+            transaction.columns.edit(facet).discard(document)
+        transaction.lattice_writer.remove(document)
+        transaction.documents.delete(document)
+        self._turnover += 1
+
+    def update(self, document: int, record: Document) -> None:
+        """Change what is known of a document, other than its words."""
+        old = self.transaction.documents[document]
+        if old != record:
+            self._put_record(
+                document, record, facets(old, self.entailment), facets(record, self.entailment)
+            )
+        if old.user_tags != record.user_tags:
+            self.transaction.columns.edit(PENDING).add(document)
+
+    def replace_section(self, document: int, section: int, spellings: list[str]) -> None:
+        """For the name, which is no part of the description."""
+        documents = self.transaction.documents
+        old = sequences.unpack(documents.sequence(document))
+        self._remove_words(document)
+        words = self.lexicon.identify(documents[document].language, spellings)
+        self._add_words(document, sequences.with_section(old, section, words))
+
+    def record(self, event: Event) -> None:
+        """Apply something that the user said, and keep it in the journal."""
+        self.transaction.events.append(event)
+        self._apply(event)
+
+    def describe(self, documents: BitMap) -> None:
+        """Describe those of the documents that are queued, as far as there is time."""
+        self.settle()
+        describe(self.transaction, documents & self.transaction.columns.get(PENDING), self.deadline)
+
+    def settle(self) -> None:
+        """Write the waiting postings, and bring terms, frequencies and the queue up to date."""
+        if not self._unsettled:
+            return
+        transaction = self.transaction
+        transaction.index.flush(transaction.id_limit)
+        traded = self.lexicon.settle()
+        if self._turnover:
+            note_turnover(transaction, self._turnover)
+        established = [term for added in self._added.values() for term in self._count(added, 1)]
+        pending = transaction.columns.edit(PENDING)
+        if len(pending) < len(transaction.everything):
+            for term in established:  # a new subject, which its first documents may be about
+                pending |= transaction.index.documents(transaction.vocabulary.members(term))
+        for term, words in traded.items():
+            having = transaction.index.documents(words)
+            transaction.term_frequency.values[term] = len(having)
+            # These descriptions may now name a term that the document lacks, so they cannot wait.
+            for document in transaction.lattice_writer.column(term_attribute(term)) - having:
+                transaction.lattice_writer.remove(document)
+                pending.add(document)
+            pending |= having
+        self._added, self._turnover, self._unsettled = {}, 0, False
+
+    def _put_record(
+        self, document: int, record: Document, old: list[Facet], new: list[Facet]
+    ) -> None:
+        transaction = self.transaction
+        transaction.documents.put(document, record)
+        self._refile(document, old, new)
+        transaction.days.reserve(document + 1)
+        transaction.days.values[document] = int(record.date.replace("/", ""))
+
+    def _refile(self, document: int, old: list[Facet], new: list[Facet]) -> None:
+        edit = self.transaction.columns.edit
+        for facet in old:
+            edit(facet).discard(document)
+        for facet in new:
+            edit(facet).add(document)
+
+    def _add_words(self, document: int, words: vec[i32]) -> None:
+        transaction = self.transaction
+        sequence = self._added[document] = sequences.pack(words)
+        transaction.documents.put_sequence(document, sequence)
+        transaction.index.changes.add(document, words, transaction.vocabulary.frequency)
+        transaction.lengths.reserve(document + 1)
+        transaction.lengths.values[document] = sequences.length(words)
+        self._unsettled = True
+
+    def _remove_words(self, document: int) -> None:
+        if document in self._added:
+            self.settle()
+        transaction = self.transaction
+        sequence = transaction.documents.sequence(document)
+        words, frequency = sequences.unpack(sequence), transaction.vocabulary.frequency
+        self.lexicon.release(transaction.index.changes.remove(document, words, frequency))
+        self._count(sequence, -1)
+        transaction.lengths.values[document] = 0
+        self._unsettled = True
+
+    def _count(self, sequence: bytes, step: int) -> list[int]:
+        term_of, frequency = self.transaction.vocabulary.term_of, self.transaction.term_frequency
+        return sequences.shift_frequencies(sequence, term_of, frequency.values, step, ESTABLISHED)
+
+    def _adopt(self, settings: Settings) -> None:
+        """The store notes the settings that shape it, so readers need no settings file."""
+        meta = self.transaction.meta
+        if meta.get("key terms", None) != settings.key_terms:
+            meta.put("key terms", settings.key_terms)
+            self.transaction.columns.edit(PENDING).update(self.transaction.everything)
+        if meta.get("stem repair", None) != settings.stem_repair:
+            meta.put("stem repair", settings.stem_repair)
+            self._regroup(lambda spelling: True)
+
+    def _regroup(self, concerns: Callable[[str], bool]) -> None:
+        self.settle()
+        self.lexicon.grouping = self.transaction.grouping()
+        self.lexicon.regroup(w for w in self.transaction.vocabulary.starting() if concerns(w.spelling))
+        self._unsettled = True
+        self.settle()
+
+    def _apply(self, event: Event) -> None:
+        if isinstance(event, Marks):
+            self._apply_marks(event)
+        else:
+            self.transaction.facts.apply(event)
+            if event.statement[0] == RULE:
+                self._apply_rule(event)
+
+    def _apply_marks(self, marks: Marks) -> None:
+        self.transaction.marks.apply(marks)
+        entry = self.transaction.files.get(marks.place.path, marks.place.part)
+        if entry and entry.document is not None and entry.digest == marks.place.digest:
+            record = self.transaction.documents[entry.document]
+            self.update(entry.document, record.marked(marks))
+
+    def _apply_rule(self, rule: Fact) -> None:
+        transaction = self.transaction
+        old, self.entailment = self.entailment, Entailment(transaction.facts.of(RULE))
+        affected = transaction.columns.get(("tag", rule.statement[1])).copy()
+        for document in affected:
+            record = transaction.documents[document]
+            self._refile(document, facets(record, old), facets(record, self.entailment))
+        transaction.columns.edit(PENDING).update(affected)
