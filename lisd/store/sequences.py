@@ -189,7 +189,10 @@ class Phrase:
         self._section = section
         self._boundary = pack_word(NEXT_SECTION)
 
-    def occurs_in(self, sequence: bytes) -> bool:
+    def matches(self, documents: list[int], sequences: list[bytes]) -> list[int]:
+        return [documents[i] for i in range(len(documents)) if self._occurs_in(sequences[i])]
+
+    def _occurs_in(self, sequence: bytes) -> bool:
         start: i64 = 0
         end: i64 = len(sequence)
         section = self._section

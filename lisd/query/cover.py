@@ -1,0 +1,104 @@
+# mypyc: compile
+"""Choosing the topics that divide a set of hits."""
+
+import math
+from typing import Final
+
+from librt.strings import read_i32_le
+from librt.vecs import append, vec
+from mypy_extensions import i32, i64
+
+from lisd.store.sequences import Tally
+
+_REPEAT: Final = 0.25  # what a hit is worth to a topic once another topic has covered it
+
+
+class Topics:
+    """The key terms of some documents, read from their packed descriptions."""
+
+    def __init__(self, descriptions: list[bytes]) -> None:
+        self.documents: i64 = len(descriptions)
+        size: i64 = 0
+        for description in descriptions:
+            size += len(description) >> 2
+        tally = Tally(size)
+        members = vec[i32](capacity=size)  # per document, its topics' positions in the tally
+        starts = vec[i32]([0], capacity=self.documents + 1)
+        for description in descriptions:
+            for index in range(0, i64(len(description)), 4):
+                attribute = read_i32_le(description, index)
+                if not attribute & 1:
+                    members = append(members, tally.add(attribute, 1))
+            starts = append(starts, i32(len(members)))
+        self._attributes, self._counts = tally.items, tally.counts
+        self._members, self._starts = members, starts
+
+    def shared(self) -> list[int]:
+        counts = self._counts
+        return [self._attributes[i] for i in range(len(counts)) if i64(counts[i]) == self.documents]
+
+    def choose(
+        self, most: i64, frequency: vec[i32], library: i64, unwanted: list[int]
+    ) -> list[list[int]]:
+        """Greedily, the topic that covers most hits not yet covered, weighed by how telling it is.
+
+        Each is followed by the topics that have just the same documents here.
+        """
+        weights = self._weights(frequency, library, unwanted)
+        live = vec[i32]([i32(i) for i in range(len(weights)) if weights[i] > 0.0])
+        gains = vec[float]([float(count) for count in self._counts])
+        worth = vec[float]([1.0] * self.documents)
+        chosen: list[list[int]] = []
+        while len(chosen) < most:
+            best, best_merit = i32(-1), 0.0
+            for topic in live:
+                if gains[topic] * weights[topic] > best_merit:
+                    best, best_merit = topic, gains[topic] * weights[topic]
+            if best < 0:
+                break
+            twins = self._cover(best, gains, worth)
+            chosen.append([self._attributes[topic] for topic in twins if weights[topic] > 0.0])
+            for topic in twins:
+                weights[topic] = 0.0
+        return chosen
+
+    def _weights(self, frequency: vec[i32], library: i64, unwanted: list[int]) -> vec[float]:
+        """A topic tells less the more of the library has its word, and the less it narrows."""
+        weights = vec[float]([0.0] * len(self._counts))
+        fewest = 2 if self.documents > 8 else 1
+        excluded = vec[i32](unwanted)
+        for topic in range(len(weights)):
+            count, attribute = i64(self._counts[topic]), self._attributes[topic]
+            if fewest <= count < self.documents and attribute not in excluded:
+                having = float(max(frequency[attribute >> 1], 1))
+                rarity = math.log(1.0 + float(library) / having)
+                rest = 1.0 - float(count) / float(self.documents)
+                weights[topic] = min(rarity, 4.0) * min(2.0 * rest, 1.0) * min(having, 3.0)
+        return weights
+
+    def _cover(self, chosen: i32, gains: vec[float], worth: vec[float]) -> vec[i32]:
+        """Discount the chosen topic's documents. Returns it, and the topics with just those."""
+        members, counts = self._members, self._counts
+        twins = vec[i32]([chosen])
+        first = True
+        for document in range(self.documents):
+            start, end = i64(self._starts[document]), i64(self._starts[document + 1])
+            if not _holds(members, start, end, chosen):
+                continue
+            loss = worth[document] * (1.0 - _REPEAT)
+            worth[document] -= loss
+            for index in range(start, end):
+                topic = members[index]
+                gains[topic] -= loss
+                if first and topic != chosen and counts[topic] == counts[chosen]:
+                    twins = append(twins, topic)
+            if len(twins) > 1:
+                twins = vec[i32]([topic for topic in twins if _holds(members, start, end, topic)])
+            first = False
+        return twins
+
+
+def _holds(members: vec[i32], start: i64, end: i64, topic: i32) -> bool:
+    while start < end and members[start] != topic:
+        start += 1
+    return start < end

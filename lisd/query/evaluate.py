@@ -1,0 +1,132 @@
+"""The set of documents that a query matches."""
+
+import os
+
+from pyroaring import BitMap
+
+from lisd.query.locate import documents_of, locate
+from lisd.query.syntax import Group, Node, Value, Words
+from lisd.query.terms import Spellings, Terms
+from lisd.store import sequences
+from lisd.store.chunks import Postings
+from lisd.store.columns import AUTOMATIC, TAGGED
+from lisd.store.postings import document_set
+from lisd.store.snapshot import Snapshot
+from lisd.tags import clean_tag
+
+_SECTIONS = {
+    "": sequences.BODY,
+    "title": sequences.TITLE,
+    "author": sequences.AUTHOR,
+    "name": sequences.NAME,
+}
+_PHRASE_BATCH = 256  # sequences in memory at once
+
+
+class Evaluator:
+    """Remembers each condition's documents. The bitmaps it returns are shared: change none."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.terms = Terms(snapshot)
+        self._documents: dict[Node, BitMap] = {}
+        self._places: dict[Words, list[tuple[Spellings, Postings]]] = {}
+        self._columns: dict[int, BitMap] = {}
+
+    def documents(self, node: Node) -> BitMap:
+        found = self._documents.get(node)
+        if found is None:
+            if isinstance(node, Words):
+                found = self._words(node)
+            else:
+                found = self._value(node) if isinstance(node, Value) else self._group(node)
+            self._documents[node] = found
+        return found
+
+    def places(self, node: Words) -> list[tuple[Spellings, Postings]]:
+        """For each word of the node, the library's words that match it and their postings."""
+        if node not in self._places:
+            terms, index = self.terms, self.snapshot.index
+            last = {"stem": terms.stemmed, "exact": terms.exact, "prefix": terms.starting}
+            matches = [*map(terms.exact, node.words[:-1]), last[node.match](node.words[-1])]
+            self._places[node] = [(m, index.postings(m, _SECTIONS[node.field])) for m in matches]
+        return self._places[node]
+
+    def column(self, attribute: int) -> BitMap:
+        """The documents described by an attribute of the lattice."""
+        if attribute not in self._columns:
+            self._columns[attribute] = self.snapshot.lattice.column(attribute)
+        return self._columns[attribute]
+
+    def name(self, attribute: int) -> Value:
+        """The attribute as a condition, which for a key term then needs no looking up."""
+        value = self.terms.name(attribute)
+        if value.field == "about":
+            self._documents[value] = self.column(attribute)
+        return value
+
+    def _group(self, node: Group) -> BitMap:
+        operands = [self.documents(operand) for operand in node.operands]
+        if node.operator == "OR":
+            return BitMap.union(*operands)
+        if node.operator == "NOT":
+            return self.snapshot.everything - operands[0]
+        return BitMap.intersection(*operands) if operands else self.snapshot.everything
+
+    def _words(self, node: Words) -> BitMap:
+        places = self.places(node)
+        if len(places) == 1:
+            return document_set(places[0][1])
+        candidates = list(BitMap.intersection(*(document_set(found) for _, found in places)))
+        section = _SECTIONS[node.field] if node.field else None
+        phrase = sequences.Phrase([list(words) for words, _ in places], section)
+        matches: list[int] = []
+        for start in range(0, len(candidates), _PHRASE_BATCH):
+            batch = candidates[start : start + _PHRASE_BATCH]
+            matches += phrase.matches(batch, self.snapshot.documents.sequences(batch))
+        return BitMap(matches)
+
+    def _value(self, node: Value) -> BitMap:
+        snapshot, columns = self.snapshot, self.snapshot.columns
+        match node.field, node.value:
+            case "about", _:
+                attribute = self.terms.attribute(node)
+                return BitMap() if attribute is None else self.column(attribute)
+            case "tag", tag:
+                return columns.get(("tag", clean_tag(tag)))
+            case "in", folder:
+                return self._folder(folder)
+            case "date", dates:
+                from lisd.query.dates import date_span
+
+                return self._dates("", *date_span(dates) or ("", ""))
+            case "is", "untagged":
+                return snapshot.everything - columns.get(TAGGED)
+            case "is", state:
+                return columns.get(TAGGED if state == "tagged" else AUTOMATIC)
+            case "path", path:
+                entry = locate(snapshot.files, os.path.expanduser(path))
+                return BitMap(documents_of(snapshot.files, entry) if entry else [])
+        return columns.get((node.field, node.value.lower().lstrip(".")))
+
+    def _folder(self, folder: str) -> BitMap:
+        """Relative to any indexed folder, else to the folder above one, so its own name works."""
+        roots = [os.fsdecode(root) for root in self.snapshot.facts.folders]
+        found = BitMap()
+        for bases in (roots, map(os.path.dirname, roots)):
+            for base in bases:
+                path = os.path.normpath(os.path.join(base, folder))
+                found |= self.snapshot.columns.get(("in", path))
+            if found:
+                break
+        return found
+
+    def _dates(self, parent: str, first: str, last: str) -> BitMap:
+        """Whole years and months where they lie inside the range, and days only at its ends."""
+        parts = [BitMap()]
+        for date, documents in self.snapshot.columns.children("date", parent):
+            if any(end.startswith(date + "/") for end in (first, last)):
+                parts.append(self._dates(date, first, last))
+            elif first <= date and (not last or date[: len(last)] <= last):
+                parts.append(documents)
+        return BitMap.union(*parts)

@@ -1,0 +1,49 @@
+"""A document's nearest neighbours, found by climbing the stored lattice from its own concept."""
+
+import heapq
+import math
+from dataclasses import dataclass
+
+from pyroaring import BitMap
+
+from lisd.query.concepts import Concepts, Intent
+from lisd.query.evaluate import Evaluator
+from lisd.query.results import Hit
+from lisd.query.search import hit
+from lisd.query.syntax import all_of, to_text
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbour:
+    document: Hit  # its score is the part of the description's weight that the two share
+    query: str  # the intent of the concept that they share
+    count: int  # the hits of that query
+
+
+def related(evaluator: Evaluator, document: int, limit: int) -> list[Neighbour]:
+    """Weights only fall on the way up, so each document is met at all that it shares."""
+    snapshot, concepts = evaluator.snapshot, Concepts(evaluator)
+    own = tuple(snapshot.lattice.description(document))
+    total = len(snapshot.everything)
+    weights = {a: math.log(1 + total / len(evaluator.column(a))) for a in own}
+
+    def weight(intent: Intent) -> float:
+        return sum(weights[attribute] for attribute in intent)
+
+    found: list[Neighbour] = []
+    seen, visited, frontier = BitMap([document]), {own}, [(-weight(own), own)]
+    while frontier and len(found) < limit:
+        _, intent = heapq.heappop(frontier)
+        if not intent:
+            break
+        if others := concepts.extent(intent) - seen:
+            seen |= others
+            node = all_of([evaluator.name(a) for a in sorted(intent, key=lambda a: -weights[a])])
+            query, count = to_text(node), len(evaluator.documents(node))
+            for other in others[: limit - len(found)]:
+                neighbour = hit(snapshot.documents[other], weight(intent) / weight(own))
+                found.append(Neighbour(neighbour, query, count))
+        for cover in set(snapshot.lattice.upper_covers(intent) or ()) - visited:
+            visited.add(cover)
+            heapq.heappush(frontier, (-weight(cover), cover))
+    return found

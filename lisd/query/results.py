@@ -1,0 +1,54 @@
+"""What a query returns. The field names are the keys of its JSON."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["topic", "tag", "folder", "type", "date", "language"]
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    path: str
+    part: str  # the message, if the file is a mailbox
+    title: str
+    score: float
+    tags: tuple[str, ...]
+    date: str
+    snippet: str
+    highlights: tuple[tuple[int, int], ...]  # where the query's words start and end in the snippet
+
+    @property
+    def address(self) -> str:
+        """How commands name this document."""
+        return f"{self.path}#{self.part}" if self.part else self.path
+
+
+@dataclass(frozen=True, slots=True)
+class Refinement:
+    """Adding `add` to the query leaves `count` hits. Each of `also` leaves the very same ones."""
+
+    add: str
+    count: int
+    kind: Kind
+    also: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Way:
+    """Another query, with its number of hits."""
+
+    query: str
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    query: str
+    count: int
+    documents: tuple[Hit, ...]
+    shared: tuple[str, ...] = ()  # conditions that hold for every hit
+    refinements: tuple[Refinement, ...] = ()
+    broader: tuple[Way, ...] = ()
+    nearby: tuple[Way, ...] = ()
+    blame: tuple[str, ...] = ()  # with no hits: the conditions that are the cause
+    respellings: tuple[Way, ...] = ()

@@ -1,0 +1,60 @@
+# mypyc: compile
+"""BM25 over flat arrays."""
+
+import math
+from typing import Final
+
+from librt.vecs import append, vec
+from mypy_extensions import i32, i64
+
+_SATURATION: Final = 1.6  # k1
+_LENGTH_EFFECT: Final = 0.75  # b
+
+
+def idf(having: i64, documents: i64) -> float:
+    return math.log(1.0 + (float(documents - having) + 0.5) / (float(having) + 0.5))
+
+
+def mean(values: vec[i32], count: i64) -> float:
+    total: i64 = 0
+    for value in values:
+        total += i64(value)
+    return float(total) / float(max(count, 1))
+
+
+class Scores:
+    """A score for every document."""
+
+    def __init__(self, lengths: vec[i32], mean_length: float, documents: i64) -> None:
+        self._lengths = lengths
+        self._per_word = _SATURATION * _LENGTH_EFFECT / max(mean_length, 1.0)
+        self._documents = documents
+        self.values = vec[float]([0.0] * len(lengths))
+
+    def add(self, documents: vec[i32], counts: vec[i32], weight: float) -> None:
+        """Add one term, given by its postings."""
+        weight *= idf(len(documents), self._documents) * (_SATURATION + 1.0)
+        base = _SATURATION * (1.0 - _LENGTH_EFFECT)
+        values, lengths = self.values, self._lengths
+        for index in range(len(documents)):
+            document, count = documents[index], float(counts[index])
+            damping = base + self._per_word * float(lengths[document])
+            values[document] += weight * count / (count + damping)
+
+    def best(self, hits: vec[i32], days: vec[i32], most: i64) -> list[int]:
+        """The highest scores first; of equals the newest, then the first indexed."""
+        values = self.values
+        kept = vec[i32]()
+        floor, floor_day = -1.0, i32(0)
+        for hit in hits:
+            if values[hit] > floor or (values[hit] == floor and days[hit] > floor_day):
+                kept = append(kept, hit)
+                if len(kept) > 2 * most:  # cutting back now and then keeps this linear
+                    kept = vec[i32](self._sorted(kept, days)[: most + 1])
+                    floor, floor_day = values[kept[-1]], days[kept[-1]]
+        return self._sorted(kept, days)[:most]
+
+    def _sorted(self, hits: vec[i32], days: vec[i32]) -> list[int]:
+        keys = [(-self.values[hit], -int(days[hit]), int(hit)) for hit in hits]
+        keys.sort()
+        return [key[2] for key in keys]

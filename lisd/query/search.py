@@ -1,0 +1,50 @@
+"""A query's whole answer: its best hits, and every way on."""
+
+import os
+
+from lisd.query.evaluate import Evaluator
+from lisd.query.rank import rank
+from lisd.query.refine import Refiner
+from lisd.query.results import Answer, Hit
+from lisd.query.snippets import Highlights, Snippets
+from lisd.query.syntax import Node, conditions, to_text
+from lisd.query.widen import broader, nearby, query_attributes
+from lisd.store.documents import Document
+from lisd.tags import distinct
+
+
+def answer(evaluator: Evaluator, query: str, node: Node, limit: int, feedback: bool) -> Answer:
+    hits = evaluator.documents(node)
+    if not hits:
+        from lisd.query.rescue import rescue
+
+        return rescue(evaluator, query, node)
+    snippets, documents = Snippets(evaluator, node), []
+    for document, score in rank(evaluator, node, hits, limit, feedback):
+        record = evaluator.snapshot.documents[document]
+        documents.append(hit(record, score, *snippets.of(document, record.title)))
+    attributes, asked = query_attributes(evaluator, node), conditions(node)
+    refiner = Refiner(evaluator, hits, attributes)
+    return Answer(
+        query,
+        len(hits),
+        tuple(documents),
+        tuple(to_text(value) for value in refiner.shared if value not in asked),
+        tuple(refiner.refinements),
+        tuple(broader(evaluator, node, hits)),
+        tuple(nearby(evaluator, attributes, refiner.topics, hits)),
+    )
+
+
+def hit(record: Document, score: float, snippet: str = "", highlights: Highlights = ()) -> Hit:
+    path, tags = os.fsdecode(record.path), record.user_tags + record.automatic_tags
+    return Hit(
+        path,
+        record.part,
+        record.title or os.path.basename(path),
+        round(score, 4),
+        distinct(tags) if tags else (),
+        record.date.replace("/", "-"),
+        snippet,
+        highlights,
+    )

@@ -1,0 +1,92 @@
+"""From the words that users type to the library's words, terms and attributes, and back."""
+
+from lisd.query.syntax import Value
+from lisd.store.attributes import attribute_term, term_attribute
+from lisd.store.snapshot import Snapshot
+from lisd.store.vocabulary import Term
+from lisd.text.languages import is_topical
+from lisd.text.words import fold, words
+
+Spellings = dict[int, str]
+"""Words of the library, by id."""
+
+
+class Terms:
+    """A query is too short to have a language, so a word is tried in each of the library's."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._vocabulary = snapshot.vocabulary
+        self._languages = [column.value for column in snapshot.columns.children("lang")]
+        self._found: dict[str, dict[int, Term]] = {}
+        self._names: dict[int, Value] = {}
+
+    def exact(self, word: str) -> Spellings:
+        return {found.id: found.spelling for found in self._vocabulary.spelled(fold(word))}
+
+    def starting(self, prefix: str) -> Spellings:
+        return {found.id: found.spelling for found in self._vocabulary.starting(fold(prefix))}
+
+    def stemmed(self, word: str) -> Spellings:
+        """The word's own form, and its group in each language."""
+        groups = (term.words.items() for term in self.of(word).values())
+        return self.exact(word) | {found: text for group in groups for text, found in group}
+
+    def of(self, word: str) -> dict[int, Term]:
+        if word not in self._found:
+            vocabulary = self._vocabulary
+            own = vocabulary.spelled(fold(word))
+            ids = (vocabulary.term_of[found.id] for found in own)
+            terms = {term: vocabulary.term(term) for term in ids if term}
+            for language in self._languages:
+                if not any(found[1:] == (language, word) for found in own):
+                    terms |= self._of_absent(word, language)
+            self._found[word] = terms
+        return self._found[word]
+
+    def _of_absent(self, word: str, language: str) -> dict[int, Term]:
+        """The terms of a word that no document in this language has."""
+        if not is_topical(word, language):
+            return {}
+        grouping = self._snapshot.cached("grouping", self._snapshot.grouping)
+        stem = grouping.stem(word, language)
+        cluster = list(self._vocabulary.cluster(language, stem).items())
+        groups = [list(term.words) for _, term in cluster]
+        nearest = grouping.nearest(word, stem, groups, language) if cluster else []
+        return dict(cluster[index] for index in nearest)
+
+    def about(self, value: str) -> int | None:
+        """The one term that `about:value` stands for. `gift@de` picks a language."""
+        word, _, language = value.partition("@")
+        terms = self.of(word) or self.of("".join(words(word)) or word)
+        frequency = self._snapshot.term_frequency.values
+        ranked = [
+            (word.casefold() in record.words, frequency[term], record.language, term)
+            for term, record in terms.items()
+            if language in ("", record.language)
+        ]
+        return max(ranked)[-1] if ranked else None
+
+    def attribute(self, value: Value) -> int | None:
+        """The lattice's attribute for a condition, if it has one."""
+        if value.field == "tag":
+            return self._snapshot.tag_attributes.attribute(value.value)
+        term = self.about(value.value) if value.field == "about" else None
+        return None if term is None else term_attribute(term)
+
+    def name(self, attribute: int) -> Value:
+        """The condition that stands for exactly this attribute."""
+        if attribute not in self._names:
+            self._names[attribute] = self._name(attribute)
+        return self._names[attribute]
+
+    def _name(self, attribute: int) -> Value:
+        term = attribute_term(attribute)
+        if term is None:
+            tag = self._snapshot.tag_attributes.tag(attribute)
+            return Value("tag", self._snapshot.columns.column(("tag", tag)).value)
+        record = self._vocabulary.term(term)
+        label = self._vocabulary.label(record)
+        if len(self._languages) > 1 and self.about(label) != term:
+            label = f"{label}@{record.language}"
+        return Value("about", label)
