@@ -63,13 +63,6 @@ def describe(transaction: Transaction, documents: Iterable[int], deadline: float
             return
 
 
-def queue_in_order(snapshot: Snapshot) -> list[int]:
-    """Documents without any description come before those with an outdated one."""
-    pending = snapshot.columns.get(PENDING)
-    outdated = pending & snapshot.lattice.described()
-    return [*(pending - outdated), *outdated]
-
-
 def note_turnover(transaction: Transaction, arrivals_and_departures: int) -> None:
     """Queue everything once the collection has doubled, halved or half turned over."""
     everything, pending = transaction.everything, transaction.columns.edit(PENDING)

@@ -15,8 +15,9 @@ from lisd.ingest.commit import Outcome, Result
 from lisd.ingest.describe import describe, queue_in_order
 from lisd.ingest.extract import Job, Reading, read
 from lisd.ingest.plan import Change, Plan, compare, outermost
-from lisd.ingest.scan import Scanner
-from lisd.ingest.writer import Writer, write
+from lisd.ingest.progress import Progress, quiet
+from lisd.ingest.scan import scanner
+from lisd.ingest.writer import Writer, catch_up, write, write_each
 from lisd.readers.content import Span
 from lisd.settings import load_settings
 from lisd.store.columns import PENDING
@@ -25,9 +26,6 @@ from lisd.store.postings import room_in_chunk
 from lisd.store.snapshot import Snapshot
 from lisd.store.store import Store
 from lisd.workers import Failure, LocalWorkers, run_each
-
-Progress = Callable[[str, int, int], None]
-"""Called with a stage, the steps done and their total. It may raise, to stop between commits."""
 
 Step = Callable[[Writer], Result]
 
@@ -43,16 +41,6 @@ class Tally:
     arrived: list[int] = field(default_factory=list)  # documents with new text
     skipped: list[Entry] = field(default_factory=list)
     unavailable: dict[bytes, str] = field(default_factory=dict)
-
-
-def quiet(stage: str, done: int, total: int) -> None:
-    """The progress that nobody watches."""
-
-
-def scanner(store: Store, snapshot: Snapshot) -> Scanner:
-    identities = dict(snapshot.meta.get("roots", ()))
-    roots = {root: identities.get(root) for root in snapshot.facts.folders}
-    return Scanner(roots, load_settings(store.folder).ignore, os.fsencode(store.folder))
 
 
 def reconcile(
@@ -76,38 +64,6 @@ def reconcile(
         tally = _Run(store, executor, progress).carry_out(plan)
     tally.unavailable = scan.unavailable
     return tally
-
-
-def catch_up(store: Store) -> None:
-    """Apply the journal's tail and changed settings, if there are any."""
-    settings = load_settings(store.folder)
-    with store.read() as snapshot:
-        applied = [snapshot.meta.get(name, 0) for name in ("journal", "key terms", "stem repair")]
-    if applied != [store.journal.size(), settings.key_terms, settings.stem_repair]:
-        write(store, lambda writer: None)
-
-
-def describe_some(store: Store) -> int:
-    """Work on the queue for one transaction. Returns how many documents still wait."""
-
-    def work(writer: Writer) -> int:
-        transaction = writer.transaction
-        describe(transaction, queue_in_order(transaction), writer.deadline)
-        return len(transaction.columns.get(PENDING))
-
-    return write(store, work) if count_pending(store) else 0
-
-
-def count_pending(store: Store) -> int:
-    with store.read() as snapshot:
-        return len(snapshot.columns.get(PENDING))
-
-
-def drain(store: Store, progress: Progress = quiet) -> None:
-    total = left = count_pending(store)
-    while left:
-        progress("Describing", max(total - left, 0), total)
-        left = describe_some(store)
 
 
 class _Run:
@@ -174,23 +130,13 @@ class _Run:
             return room_in_chunk(snapshot.id_limit)
 
     def _commit_batch(self, batch: list[Step]) -> None:
-        def work(writer: Writer) -> list[Result]:
-            results = []
-            for step in batch:
-                results.append(step(writer))
-                if time.monotonic() > writer.deadline:
-                    break
-            return results
-
-        while batch:
-            results = write(self._store, work)
-            del batch[: len(results)]
-            for outcome, entry in chain.from_iterable(results):
-                self._tally.counts[outcome] += 1
-                if outcome is Outcome.SKIPPED:
-                    self._tally.skipped.append(entry)
-                elif outcome in (Outcome.ADDED, Outcome.UPDATED) and entry.document is not None:
-                    self._tally.arrived.append(entry.document)
+        for outcome, entry in chain.from_iterable(write_each(self._store, batch)):
+            self._tally.counts[outcome] += 1
+            if outcome is Outcome.SKIPPED:
+                self._tally.skipped.append(entry)
+            elif outcome in (Outcome.ADDED, Outcome.UPDATED) and entry.document is not None:
+                self._tally.arrived.append(entry.document)
+        batch.clear()
 
 
 def _weight(reading: Reading | Failure) -> int:

@@ -9,6 +9,9 @@ from dataclasses import dataclass, field
 from lisd.errors import LisdError
 from lisd.ingest.ignore import Ignore
 from lisd.store.documents import Stamp, is_within
+from lisd.store.snapshot import Snapshot
+from lisd.store.store import Store
+from lisd.settings import load_settings
 
 Identity = tuple[int, int]
 """A folder's device and inode."""
@@ -47,6 +50,12 @@ def root_of(path: bytes, roots: Iterable[bytes]) -> bytes | None:
     return max((root for root in roots if is_within(path, root)), key=len, default=None)
 
 
+def scanner(store: Store, snapshot: Snapshot) -> "Scanner":
+    identities = dict(snapshot.meta.get("roots", ()))
+    roots = {root: identities.get(root) for root in snapshot.facts.folders}
+    return Scanner(roots, load_settings(store.folder).ignore, os.fsencode(store.folder))
+
+
 class Scanner:
     """`roots` maps each indexed folder to its identity when it was last seen, if ever."""
 
@@ -67,6 +76,10 @@ class Scanner:
             if root is not None and self._is_available(root):
                 self._enter(root, start)
         return self._scan
+
+    def absent(self) -> dict[bytes, str]:
+        """The indexed folders that cannot be seen, with the reasons."""
+        return {r: self._scan.unavailable[r] for r in self._roots if not self._is_available(r)}
 
     def exclusion(self, path: bytes, is_dir: bool) -> str | None:
         """Why a scan does not come to a path, if it does not."""

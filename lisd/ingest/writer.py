@@ -1,15 +1,14 @@
 """Changes to documents, each keeping every table in step with the others."""
 
 import time
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
 from typing import TypeVar
 
 from librt.vecs import vec
 from mypy_extensions import i32
-from pyroaring import BitMap
 
-from lisd.ingest.describe import describe, note_turnover
+from lisd.ingest.describe import note_turnover
 from lisd.ingest.facets import facets
 from lisd.ingest.keyterms import ESTABLISHED
 from lisd.ingest.lexicon import Lexicon
@@ -40,6 +39,36 @@ def write(store: Store, work: Callable[["Writer"], T]) -> T:
         return result
 
     return store.write(attempt)
+
+
+def write_each(store: Store, steps: Sequence[Callable[["Writer"], T]]) -> list[T]:
+    """Run steps in order, in as many short transactions as they need."""
+    results: list[T] = []
+
+    def work(writer: Writer) -> list[T]:
+        done = []
+        for index in range(len(results), len(steps)):
+            done.append(steps[index](writer))
+            if time.monotonic() > writer.deadline:
+                break
+        return done
+
+    while len(results) < len(steps):
+        results += write(store, work)
+    return results
+
+
+def record_all(store: Store, events: Iterable[Event]) -> None:
+    write_each(store, [partial(Writer.record, event=event) for event in events])
+
+
+def catch_up(store: Store) -> None:
+    """Apply the journal's tail and changed settings, if there are any."""
+    settings = load_settings(store.folder)
+    with store.read() as snapshot:
+        applied = [snapshot.meta.get(name, 0) for name in ("journal", "key terms", "stem repair")]
+    if applied != [store.journal.size(), settings.key_terms, settings.stem_repair]:
+        write(store, lambda writer: None)
 
 
 class Writer:
@@ -100,11 +129,6 @@ class Writer:
         """Apply something that the user said, and keep it in the journal."""
         self.transaction.events.append(event)
         self._apply(event)
-
-    def describe(self, documents: BitMap) -> None:
-        """Describe those of the documents that are queued, as far as there is time."""
-        self.settle()
-        describe(self.transaction, documents & self.transaction.columns.get(PENDING), self.deadline)
 
     def settle(self) -> None:
         """Write the waiting postings, and bring terms, frequencies and the queue up to date."""

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from lisd.errors import StoreError
+
 
 @contextmanager
 def locked(path: Path, *, wait: bool = True) -> Iterator[int]:
@@ -29,3 +31,27 @@ def writer_lock(store: Path) -> Iterator[None]:
         with locked(store / "turnstile.lock"):
             stack.enter_context(locked(store / "writer.lock"))
         yield
+
+
+@contextmanager
+def daemon_lock(store: Path) -> Iterator[None]:
+    """Held by the one daemon of a store for as long as it runs."""
+    with ExitStack() as stack:
+        with locked(store / "daemon-probe.lock"):
+            try:
+                descriptor = stack.enter_context(locked(store / "daemon.lock", wait=False))
+            except BlockingIOError:
+                pid = (store / "daemon.lock").read_text()
+                raise StoreError(f"a daemon (process {pid}) already serves {store}") from None
+            os.ftruncate(descriptor, 0)
+            os.write(descriptor, str(os.getpid()).encode())
+        yield
+
+
+def daemon_runs(store: Path) -> bool:
+    """The probe's own lock keeps a starting daemon from mistaking it for a rival."""
+    try:
+        with locked(store / "daemon-probe.lock"), locked(store / "daemon.lock", wait=False):
+            return False
+    except BlockingIOError:
+        return True

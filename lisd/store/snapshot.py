@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pyroaring import BitMap
 
@@ -11,13 +11,16 @@ from lisd.store.columns import DOCUMENTS, ColumnCache, Columns
 from lisd.store.database import Tables
 from lisd.store.documents import Documents, Files
 from lisd.store.journal import Event
-from lisd.store.lattice import LatticeReader, LatticeWriter
+from lisd.store.lattice import LatticeReader
 from lisd.store.numbers import Numbers
 from lisd.store.postings import Index
 from lisd.store.records import Meta
 from lisd.store.userdata import Facts, MarksTable
 from lisd.store.vocabulary import Vocabulary
 from lisd.text.grouping import Grouping
+
+if TYPE_CHECKING:
+    from lisd.store.lattice_writer import LatticeWriter
 
 T = TypeVar("T")
 
@@ -36,6 +39,7 @@ class Snapshot:
     def __init__(self, tables: Tables, cache: Cache) -> None:
         self._tables = tables
         self._cache = cache
+        self.version = cache.version
         self.meta = Meta(tables["meta"])
         self.columns = Columns(tables["columns"], cache.columns)
         self.documents = Documents(tables)
@@ -117,7 +121,9 @@ class Transaction(Snapshot):
         self.events: list[Event] = []  # added to the journal before the commit
 
     @cached_property
-    def lattice_writer(self) -> LatticeWriter:
+    def lattice_writer(self) -> "LatticeWriter":
+        from lisd.store.lattice_writer import LatticeWriter  # queries do without the kernel
+
         writer, tables = self.cached("lattice writer", LatticeWriter), self._tables
         writer.begin(tables["rows"], tables["extents"], tables["concepts"])
         return writer

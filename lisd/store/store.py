@@ -64,7 +64,9 @@ class Store:
         self._write_cache = cache
         return result
 
-    def drop_caches(self) -> None:
+    def release(self) -> None:
+        """Let go of the database and the caches until they are next needed."""
+        self._current = None
         self._read_cache = self._write_cache = Cache(None)
 
     def database(self) -> Database:

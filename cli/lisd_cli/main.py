@@ -1,0 +1,108 @@
+"""The `lisd` command. Only the module of the command that was typed is loaded."""
+
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lisd.errors import LisdError, UsageError
+from lisd_cli import session
+from lisd_cli.output import explain
+
+# A module's commands. One that is named like its module and has subcommands is a group.
+MODULES = {
+    "indexing": ("index", "watch", "forget"),
+    "query": ("query",),
+    "documents": ("show", "related"),
+    "tag": ("tag",),
+    "lattice": ("lattice",),
+    "health": ("status",),
+}
+TAKE_A_QUERY = ("query", "browse")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"lisd {version('lisd')}")
+        raise typer.Exit
+
+
+def options(
+    store: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="The store. Default: $LISD_STORE, else the user's data folder."
+        ),
+    ] = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Search, navigate and tag a folder of documents, on a concept lattice.
+
+    Example: lisd index ~/Documents && lisd query invoice
+    """
+    session.choose_store(store)
+
+
+def build_app(command: str = "") -> typer.Typer:
+    """With just the module that has `command`, or with all if none has it."""
+    wanted = [name for name, commands in MODULES.items() if command in commands]
+    app = typer.Typer(
+        name="lisd",
+        add_completion=not wanted,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    app.callback()(options)
+    for name in wanted or MODULES:
+        module_app = import_module(f"lisd_cli.{name}").app
+        is_group = MODULES[name] == (name,) and len(module_app.registered_commands) > 1
+        if is_group:
+            app.add_typer(module_app, name=name, no_args_is_help=True)
+        else:
+            app.add_typer(module_app)
+    return app
+
+
+def arrange(arguments: list[str]) -> tuple[str, list[str]]:
+    """The command, and the arguments with `--store` first and a query's `-word` no option."""
+    front: list[str] = []
+    rest: list[str] = []
+    remaining = iter(arguments)
+    for argument in remaining:
+        if argument == "--":
+            rest += [argument, *remaining]
+        elif argument.startswith("--store="):
+            front.append(argument)
+        elif argument == "--store" and (folder := next(remaining, None)) is not None:
+            front += [argument, folder]
+        elif rest and rest[0] in TAKE_A_QUERY and _is_negation(argument):
+            rest.append(f" {argument}")
+        else:
+            rest.append(argument)
+    return rest[0] if rest else "", front + rest
+
+
+def _is_negation(argument: str) -> bool:
+    return argument.startswith("-") and not argument.startswith("--") and argument != "-0"
+
+
+def main() -> None:
+    command, arguments = arrange(sys.argv[1:])
+    try:
+        try:
+            build_app(command)(arguments, prog_name="lisd")
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (LisdError, OSError) as error:
+        explain(error)
+        sys.exit(2 if isinstance(error, UsageError) else 1)

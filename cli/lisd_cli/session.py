@@ -1,0 +1,36 @@
+"""The library that this run of the command works on."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lisd.library import Library
+from lisd.query.syntax import quoted
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+_chosen: list[Path | None] = [None]
+
+
+def choose_store(store: Path | None) -> None:
+    _chosen[0] = store
+
+
+def open_library() -> Library:
+    return Library(_chosen[0])
+
+
+def join_query(arguments: list[str] | None) -> str:
+    return " ".join(argument.strip() for argument in arguments or ())
+
+
+def complete_tag(context: typer.Context, incomplete: str) -> list[str]:
+    library = Library(context.find_root().params.get("store"))
+    return [entry.tag for entry in library.tags.counts() if entry.tag.startswith(incomplete)]
+
+
+def complete_query(context: typer.Context, incomplete: str) -> list[str]:
+    if not incomplete.startswith("tag:"):
+        return []
+    return [f"tag:{quoted(tag)}" for tag in complete_tag(context, incomplete[4:])]

@@ -1,0 +1,148 @@
+"""`lisd tag`."""
+
+from typing import Annotated
+
+import typer
+
+from lisd.errors import LisdError
+from lisd.tagging import TagChange
+from lisd_cli.output import message, plural, safe, short_path, styled, write, write_json
+from lisd_cli.session import Json, complete_tag, open_library
+
+app = typer.Typer(help="Give, take and organise tags.\n\nExample: lisd tag add finance/tax a.pdf")
+
+Tag = Annotated[str, typer.Argument(autocompletion=complete_tag)]
+Files = Annotated[list[str] | None, typer.Argument(metavar="[FILE]...")]
+Query = Annotated[str | None, typer.Option(metavar="Q", help="Every hit of this query.")]
+
+
+@app.command()
+def add(tag: Tag, files: Files = None, query: Query = None) -> None:
+    """Tag files, or all hits of a query.
+
+    Example: lisd tag add finance/tax --query 'tax return date:2024'
+    """
+    change = open_library().tags.add(tag, *files or (), query=query)
+    message(f"Tagged {plural(change.changed, 'document')}.")
+
+
+@app.command()
+def remove(tag: Tag, files: Files = None, query: Query = None) -> None:
+    """Take a tag from files, or from all hits of a query.
+
+    Example: lisd tag remove todo notes/plan.md
+    """
+    change = open_library().tags.remove(tag, *files or (), query=query)
+    message(f"Untagged {plural(change.changed, 'document')}.")
+    if change.in_files:
+        raise LisdError(_kept(change, tag))
+
+
+@app.command("list")
+def list_tags(json: Json = False) -> None:
+    """List the tags, with their counts and rules.
+
+    Example: lisd tag list
+    """
+    counts = open_library().tags.counts()
+    for entry in counts:
+        if json:
+            write_json(entry)
+            continue
+        notes = [f"implies {tag}" for tag in entry.implies]
+        notes += ["manual"] * entry.manual + [f"{entry.automatic:,} automatic"] * bool(entry.automatic)
+        write(f"{entry.count:7,}  {safe(entry.tag)}  {styled(', '.join(notes), 'dim')}".rstrip())
+    if not counts:
+        message("There are no tags yet. Run `lisd tag add TAG FILE`.")
+
+
+@app.command()
+def rename(old: Tag, new: Tag) -> None:
+    """Rename a tag with all below it, or merge it into another.
+
+    Example: lisd tag rename taxes finance/tax
+    """
+    change = open_library().tags.rename(old, new)
+    message(f"Renamed it on {plural(change.changed, 'document')}.")
+    if change.in_files:
+        message(_kept(change, old))
+
+
+@app.command()
+def imply(
+    premise: Tag,
+    conclusion: Tag,
+    remove: Annotated[bool, typer.Option("--remove", help="Withdraw the rule.")] = False,
+) -> None:
+    """Add a rule: whatever has the first tag also has the second.
+
+    Example: lisd tag imply invoice finance
+    """
+    open_library().tags.imply(premise, conclusion, holds=not remove)
+
+
+@app.command()
+def reject(tag: Tag, files: Files = None, query: Query = None) -> None:
+    """Never suggest a tag for these files again.
+
+    Example: lisd tag reject finance notes/plan.md
+    """
+    change = open_library().tags.reject(tag, *files or (), query=query)
+    message(f"Rejected it for {plural(change.changed, 'document')}.")
+
+
+@app.command()
+def manual(
+    tag: Tag, off: Annotated[bool, typer.Option("--off", help="Suggest it again.")] = False
+) -> None:
+    """Never suggest a tag for any file.
+
+    Example: lisd tag manual todo
+    """
+    open_library().tags.set_manual(tag, not off)
+
+
+@app.command("undo-automatic")
+def undo_automatic() -> None:
+    """Remove all tags that the daemon has applied.
+
+    Example: lisd tag undo-automatic
+    """
+    change = open_library().tags.undo_automatic()
+    message(f"Removed the automatic tags of {plural(change.changed, 'document')}.")
+
+
+@app.command()
+def dump() -> None:
+    """Print the tags given through lisd, a line of JSON per file.
+
+    Example: lisd tag dump > tags.jsonl
+    """
+    for line in open_library().tags.dump():
+        write(line)
+
+
+@app.command()
+def restore(file: Annotated[typer.FileBinaryRead, typer.Argument(help="A dump, or -.")]) -> None:
+    """Add the tags of a dump, also if the files have moved.
+
+    Example: lisd tag restore tags.jsonl
+    """
+    from lisd.readers.decoding import decode
+
+    lines = decode(file.read()).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    restored = open_library().tags.restore(lines)
+    message(f"Restored the tags of {plural(restored.tagged, 'document')}.")
+    if restored.waiting:
+        message(
+            f"Not found: {plural(len(restored.waiting), 'file')}, such as {restored.waiting[0]}. "
+            "Their tags are kept until they are indexed."
+        )
+
+
+def _kept(change: TagChange, tag: str) -> str:
+    return (
+        f"{tag} stays on {plural(len(change.in_files), 'document')}, such as "
+        f"{short_path(change.in_files[0])}: it is in the file's front matter or attributes, "
+        "and lisd never changes your files. Edit it there."
+    )

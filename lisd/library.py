@@ -1,0 +1,179 @@
+"""The public face of lisd, for the command, the daemon and scripts.
+
+Only what a query needs is imported at the top, since `lisd query` must start at once.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lisd.errors import UsageError
+from lisd.query.evaluate import Evaluator
+from lisd.query.locate import address
+from lisd.query.parse import parse, parse_free_text
+from lisd.query.rank import rank
+from lisd.query.results import Answer
+from lisd.query.search import answer
+from lisd.query.syntax import to_text
+from lisd.store.store import Store
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from lisd.fca.context import Context
+    from lisd.indexing import IndexReport
+    from lisd.ingest.progress import Progress
+    from lisd.inspection import DocumentInfo, Status
+    from lisd.query.related import Neighbour
+    from lisd.store.lattice import Counts
+    from lisd.tagging import Tags
+
+AnyPath = str | os.PathLike[str]
+
+
+def default_store() -> Path:
+    if folder := os.environ.get("LISD_STORE"):
+        return Path(folder)
+    from platformdirs import user_data_path
+
+    return user_data_path("lisd")
+
+
+class Library:
+    """A store and the folders that it indexes. It may be shared between threads.
+
+    Every call sees the store as it is at that moment, whatever other processes have written.
+    A document is named by its path, or as FILE#PART if it is a message in a mailbox.
+    """
+
+    def __init__(self, path: AnyPath | None = None) -> None:
+        self.path = (default_store() if path is None else Path(path)).expanduser().resolve()
+        self.store = Store(self.path)
+
+    def __enter__(self) -> Library:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Let go of the database and all caches. A later call opens it again."""
+        self.store.release()
+
+    # Keeping the index
+
+    def index(
+        self, *folders: AnyPath, progress: Progress | None = None, executor: Executor | None = None
+    ) -> IndexReport:
+        """Remember these folders, and bring the store up to date with all that it remembers."""
+        from lisd import indexing
+
+        indexing.remember(self.store, folders)
+        return indexing.update(self.store, ["/"], progress, executor)
+
+    def refresh(self, paths: Iterable[AnyPath], progress: Progress | None = None) -> IndexReport:
+        """Like `index`, but look only at and below these paths."""
+        from lisd import indexing
+
+        return indexing.update(self.store, paths, progress)
+
+    def forget(self, folder: AnyPath) -> IndexReport:
+        """Stop indexing a folder. Its tags are kept, and return if it is indexed again."""
+        from lisd import indexing
+
+        return indexing.forget(self.store, folder)
+
+    @property
+    def folders(self) -> list[str]:
+        with self.store.read() as snapshot:
+            return [os.fsdecode(folder) for folder in snapshot.facts.folders]
+
+    @property
+    def version(self) -> object:
+        """Differs after any process has changed the store."""
+        with self.store.read() as snapshot:
+            return snapshot.version
+
+    # Searching
+
+    def query(self, query: str = "", *, limit: int = 10, any_word: bool = False) -> Answer:
+        """The best hits, and the ways to narrow and widen the query.
+
+        With `any_word` the query is free text, of which any word may match.
+        """
+        _check_limit(limit)
+        node = parse_free_text(query) if any_word else parse(query)
+        with self.store.read() as snapshot:
+            text = to_text(node) if any_word else query
+            return answer(Evaluator(snapshot), text, node, limit, feedback=any_word)
+
+    def count(self, query: str = "", *, any_word: bool = False) -> int:
+        node = parse_free_text(query) if any_word else parse(query)
+        with self.store.read() as snapshot:
+            return len(Evaluator(snapshot).documents(node))
+
+    def paths(
+        self, query: str = "", *, limit: int | None = None, any_word: bool = False
+    ) -> list[str]:
+        """The hits, the best first."""
+        _check_limit(limit or 0)
+        node = parse_free_text(query) if any_word else parse(query)
+        with self.store.read() as snapshot:
+            evaluator = Evaluator(snapshot)
+            hits = evaluator.documents(node)
+            ranked = rank(evaluator, node, hits, len(hits) if limit is None else limit, any_word)
+            return [address(snapshot.documents[document]) for document, _ in ranked]
+
+    def related(self, file: AnyPath, *, limit: int = 10) -> list[Neighbour]:
+        """The nearest documents, each with the concept that it shares with this one."""
+        from lisd.inspection import require_document
+        from lisd.query.related import related
+
+        _check_limit(limit)
+        with self.store.read() as snapshot:
+            return related(Evaluator(snapshot), require_document(self.store, snapshot, file), limit)
+
+    @cached_property
+    def tags(self) -> Tags:
+        from lisd.tagging import Tags
+
+        return Tags(self.store)
+
+    # Looking inside
+
+    def show(self, file: AnyPath) -> DocumentInfo:
+        """A document's description, or why the file is not indexed."""
+        from lisd.inspection import show
+
+        return show(self.store, file)
+
+    def text(self, file: AnyPath, *, limit: int | None = None) -> str:
+        """A document's text as it was indexed, or its first `limit` characters."""
+        from lisd.inspection import text
+
+        return text(self.store, file, limit)
+
+    def status(self) -> Status:
+        from lisd.inspection import status
+
+        return status(self.store)
+
+    def lattice_stats(self) -> Counts:
+        with self.store.read() as snapshot:
+            return snapshot.lattice.counts()
+
+    def context(self, query: str = "") -> Context:
+        """The hits and their descriptions, for `lisd.fca`."""
+        from lisd.fca.context import Context
+        from lisd.inspection import descriptions
+
+        return Context(descriptions(self.store, parse(query)))
+
+
+def _check_limit(limit: int) -> None:
+    if limit < 0:
+        raise UsageError(f"a limit cannot be negative, and this is {limit}")
