@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from operator import eq
 
 from lisd.errors import LisdError
 from lisd.ingest.marking import edit_place, giving
@@ -111,7 +112,7 @@ class _Finder:
         entry = locate(self._snapshot.files, os.fsdecode(path) + (f"#{part}" if part else ""))
         if entry is None or entry.document is None:
             return None
-        return Place(entry.path, entry.part, entry.digest)
+        return entry.place
 
     def _with_content(self, digest: bytes) -> list[Place]:
         if not self._by_content:
@@ -121,4 +122,5 @@ class _Finder:
 
 
 def _likeness(one: Place, other: Place) -> int:
-    return len(os.path.commonprefix([one.path[::-1], other.path[::-1]]))
+    """How many names two paths share, counted from their ends."""
+    return sum(map(eq, reversed(one.path.split(b"/")), reversed(other.path.split(b"/"))))

@@ -73,7 +73,9 @@ def forget(store: Store, folder: str | os.PathLike[str]) -> IndexReport:
         roots = snapshot.facts.folders
     if os.fsencode(path) not in roots:
         if outer := root_of(os.fsencode(path), roots):
-            hint = f"It lies in {os.fsdecode(outer)}; to leave it out, name it in a .lisdignore file."
+            hint = (
+                f"It lies in {os.fsdecode(outer)}; to leave it out, name it in a .lisdignore file."
+            )
         else:
             hint = "`lisd status` lists the folders."
         raise LisdError(f"{path} is not an indexed folder. {hint}")

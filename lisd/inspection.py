@@ -124,7 +124,9 @@ def show(store: Store, file: AnyPath) -> DocumentInfo:
         if entry.reason:
             return DocumentInfo(path, entry.part, False, entry.reason)
         if entry.document is None:
-            return DocumentInfo(path, "", True, None, messages=len(snapshot.files.messages(entry.path)))
+            return DocumentInfo(
+                path, "", True, None, messages=len(snapshot.files.messages(entry.path))
+            )
         record = snapshot.documents[entry.document]
         description, left_out = _description(snapshot, entry.document)
         return DocumentInfo(

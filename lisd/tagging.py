@@ -24,6 +24,7 @@ from lisd.store.store import Store
 from lisd.store.userdata import MANUAL, RULE
 from lisd.tags import Entailment, distinct, require_tag
 
+
 @dataclass(frozen=True, slots=True)
 class TagCount:
     tag: str
@@ -150,7 +151,9 @@ class Tags:
         with self._store.read() as snapshot:
             places = [marks.place for marks in snapshot.marks if edit(marks) != marks]
             documents = snapshot.columns.get(affected)
-        write_each(self._store, [partial(marking.edit_place, place=place, edit=edit) for place in places])
+        write_each(
+            self._store, [partial(marking.edit_place, place=place, edit=edit) for place in places]
+        )
         describe_soon(self._store, documents)
         return len(places)
 

@@ -38,7 +38,9 @@ def _write_ways(label: str, ways: tuple[Way, ...]) -> None:
 
 def write_hit(hit: Hit) -> None:
     room = width() - 2
-    write("  " + styled(hit.title if len(hit.title) <= room else hit.title[: room - 1] + "…", "bold"))
+    write(
+        "  " + styled(hit.title if len(hit.title) <= room else hit.title[: room - 1] + "…", "bold")
+    )
     tags = "  " + styled(", ".join(hit.tags), "dim") if hit.tags else ""
     write("  " + styled(short_path(hit.path, hit.part), "link") + tags)
     start = 0

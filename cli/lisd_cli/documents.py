@@ -54,7 +54,9 @@ def related(
     neighbours = library.related(file, limit=limit)
     if json:
         info = library.show(file)
-        write_json({"path": info.path, **({"part": info.part} if info.part else {}), "related": neighbours})
+        write_json(
+            {"path": info.path, **({"part": info.part} if info.part else {}), "related": neighbours}
+        )
         return
     if not neighbours:
         message("No other document shares a key term or a tag with it.")

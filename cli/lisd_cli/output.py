@@ -78,7 +78,9 @@ def explain(error: Exception) -> None:
     """An expected failure. A query's syntax error also points at its column."""
     cause = str(error)
     if isinstance(error, OSError) and error.strerror:
-        cause = f"{os.fsdecode(error.filename)}: {error.strerror}" if error.filename else error.strerror
+        cause = (
+            f"{os.fsdecode(error.filename)}: {error.strerror}" if error.filename else error.strerror
+        )
     print(styled("lisd:", "error", sys.stderr), safe(cause), file=sys.stderr)
     if column := getattr(error, "column", 0):
         query, start = getattr(error, "query", ""), max(column - 60, 0)

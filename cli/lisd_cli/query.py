@@ -22,7 +22,8 @@ def query(
     paths: Annotated[bool, typer.Option("--paths", help="Print the paths of all hits.")] = False,
     null: Annotated[bool, typer.Option("-0", help="Print paths that end in NUL.")] = False,
     limit: Annotated[
-        int | None, typer.Option(min=0, metavar="N", help="Hits to list. Default: 10, or all paths.")
+        int | None,
+        typer.Option(min=0, metavar="N", help="Hits to list. Default: 10, or all paths."),
     ] = None,
     any_word: Annotated[
         bool, typer.Option("--any", help="Free text: any word may match, the best come first.")

@@ -50,7 +50,9 @@ def list_tags(json: Json = False) -> None:
             write_json(entry)
             continue
         notes = [f"implies {tag}" for tag in entry.implies]
-        notes += ["manual"] * entry.manual + [f"{entry.automatic:,} automatic"] * bool(entry.automatic)
+        notes += ["manual"] * entry.manual + [f"{entry.automatic:,} automatic"] * bool(
+            entry.automatic
+        )
         write(f"{entry.count:7,}  {safe(entry.tag)}  {styled(', '.join(notes), 'dim')}".rstrip())
     if not counts:
         message("There are no tags yet. Run `lisd tag add TAG FILE`.")

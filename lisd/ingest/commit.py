@@ -10,7 +10,6 @@ from lisd.ingest.scan import root_of, stamp_now
 from lisd.ingest.writer import Writer
 from lisd.readers.content import Span
 from lisd.store.documents import Document, Entry, Stamp
-from lisd.store.journal import Place
 from lisd.store.sequences import NAME
 from lisd.workers import Failure
 
@@ -44,7 +43,9 @@ def commit_file(writer: Writer, change: Change, reading: Reading | Failure) -> R
     return result
 
 
-def commit_message(writer: Writer, change: Change, span: Span, reading: Reading | Failure) -> Result:
+def commit_message(
+    writer: Writer, change: Change, span: Span, reading: Reading | Failure
+) -> Result:
     if writer.transaction.files.get(change.path) is None:
         return []
     entry = Entry(change.path, span.part, change.stamp, span.digest, None)
@@ -111,13 +112,21 @@ def _replace(
         document = origin.document if transaction.files.get(origin.path) == origin else None
         if document is None or not resembles(transaction.documents.sequence(document), words):
             origin = None
-    place = Place(entry.path, entry.part, entry.digest)
-    marks = inherit(writer, place, origin and _place(origin), change.displaced)
-    date = found.date or _day(entry.stamp)
+    marks = inherit(writer, entry.place, origin and origin.place, change.displaced)
     record = Document(
-        *place,
-        *(found.title, found.author, date, bool(found.date), found.type, found.language),
-        *(found.tags, attribute_tags, marks.tags, marks.automatic),
+        entry.path,
+        entry.part,
+        entry.digest,
+        found.title,
+        found.author,
+        found.date or _day(entry.stamp),
+        bool(found.date),
+        found.type,
+        found.language,
+        found.tags,
+        attribute_tags,
+        marks.tags,
+        marks.automatic,
     )
     entry = entry._replace(document=writer.add(record, words, found.text_blocks))
     transaction.files.put(entry)
@@ -154,10 +163,6 @@ def _relocate(
     if (name := file_name(entry.path)) != file_name(old.path):
         writer.replace_section(document, NAME, field_spellings(name))
     writer.update(document, record)
-
-
-def _place(entry: Entry) -> Place:
-    return Place(entry.path, entry.part, entry.digest)
 
 
 def _day(stamp: Stamp) -> str:

@@ -3,7 +3,7 @@
 import os
 
 from librt.vecs import vec
-from mypy_extensions import i32
+from mypy_extensions import i64
 
 from lisd.ingest.scan import root_of
 from lisd.ingest.writer import Writer
@@ -41,15 +41,15 @@ def inherit(writer: Writer, place: Place, origin: Place | None, displaced: bool)
 def bequeath(writer: Writer, entry: Entry) -> None:
     """Pass a departing document's marks to a copy that came first, as in a move between disks."""
     transaction = writer.transaction
-    marks = transaction.marks.get(Place(entry.path, entry.part, entry.digest))
+    marks = transaction.marks.get(entry.place)
     if marks.is_empty() or entry.document is None:
         return
     body = sequences.sections(sequences.unpack(transaction.documents.sequence(entry.document)))[0]
     words = [word for word in body if word >= sequences.FIRST_WORD]
     if not words:
         return
-    rarest = min(words, key=transaction.vocabulary.frequency.__getitem__)
-    if transaction.vocabulary.frequency[rarest] == 1:
+    having, rarest = min((transaction.vocabulary.frequency[word], word) for word in words)
+    if having == 1:
         return
     writer.settle()
     for document in transaction.index.documents([rarest]):
@@ -61,7 +61,7 @@ def bequeath(writer: Writer, entry: Entry) -> None:
                 return
 
 
-def resembles(old_sequence: bytes, words: vec[i32]) -> bool:
+def resembles(old_sequence: bytes, words: vec[i64]) -> bool:
     """Inodes and names get reused, so a changed file must also read like its supposed origin."""
     old, new = (set(sequences.sections(w)[0]) for w in (sequences.unpack(old_sequence), words))
     return len(old & new) > _LIKENESS * max(len(old), len(new))

@@ -12,14 +12,16 @@ _IDF_CAP: Final = math.log(50)  # without a cap, terms too rare to be a refineme
 
 
 def key_terms(
-    terms: vec[i32], counts: vec[i32], frequency: vec[i32], documents: i64, most: i64
+    terms: vec[i64], counts: vec[i64], frequency: vec[i32], documents: i64, most: i64
 ) -> list[int]:
     """The weightiest terms first, by tf × capped idf. Of equals, the earlier in the text wins."""
-    best = vec[i32]([0] * most)
+    best = vec[i64]([0] * most)
     weights = vec[float]([0.0] * most)
     for index in range(len(terms)):
         having = max(i64(frequency[terms[index]]), 1)
-        weight = float(counts[index]) * min(math.log(float(documents + 1) / float(having)), _IDF_CAP)
+        weight = float(counts[index]) * min(
+            math.log(float(documents + 1) / float(having)), _IDF_CAP
+        )
         weight = float(min(having, ESTABLISHED)) + weight / (weight + 1.0)
         place = most
         while place and weights[place - 1] < weight:

@@ -74,5 +74,5 @@ def _edit_document(writer: Writer, record: Document, edit: Edit) -> int | None:
     if entry is None or entry.document is None:
         name = record.path.decode(errors="replace")
         raise NotIndexedError(f"{name} has just been moved or deleted. Try again.")
-    changed = edit_place(writer, Place(entry.path, entry.part, entry.digest), edit)
+    changed = edit_place(writer, entry.place, edit)
     return entry.document if changed else None

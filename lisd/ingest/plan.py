@@ -67,15 +67,16 @@ def compare(scan: Scan, files: Files, scopes: Sequence[bytes]) -> Plan:
 
 def _find_origins(changes: list[Change], gone: list[Entry]) -> None:
     """Match by inode, else by a name that only one vanished file had."""
-    replaced = {c.before.stamp[0]: c for c in changes if c.before and c.before.stamp[0] != c.stamp[0]}
+    replaced = {
+        c.before.stamp[:3]: c for c in changes if c.before and c.before.stamp[0] != c.stamp[0]
+    }
     by_inode = {entry.stamp[0]: entry for entry in gone if not entry.reason}
     for change in changes:
         inode = change.stamp[0]
         if inode in by_inode:
             change.origin, change.origin_is_gone = by_inode.pop(inode), True
-        elif (other := replaced.get(inode)) and other.before:
-            if other.before.stamp[1:3] == change.stamp[1:3]:
-                change.origin, other.displaced = other.before, True
+        elif other := replaced.get(change.stamp[:3]):
+            change.origin, other.displaced = other.before, True
     names = Counter(os.path.basename(entry.path) for entry in by_inode.values())
     by_name = {n: e for e in by_inode.values() if names[n := os.path.basename(e.path)] == 1}
     for change in changes if by_name else ():

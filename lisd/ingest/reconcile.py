@@ -1,6 +1,5 @@
 """The one write path: compare some paths with the store, read what differs, and commit it."""
 
-import os
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -12,7 +11,6 @@ from itertools import chain
 
 from lisd.ingest import commit
 from lisd.ingest.commit import Outcome, Result
-from lisd.ingest.describe import describe, queue_in_order
 from lisd.ingest.extract import Job, Reading, read
 from lisd.ingest.plan import Change, Plan, compare, outermost
 from lisd.ingest.progress import Progress, quiet
@@ -20,10 +18,8 @@ from lisd.ingest.scan import scanner
 from lisd.ingest.writer import Writer, catch_up, write, write_each
 from lisd.readers.content import Span
 from lisd.settings import load_settings
-from lisd.store.columns import PENDING
 from lisd.store.documents import Entry
 from lisd.store.postings import room_in_chunk
-from lisd.store.snapshot import Snapshot
 from lisd.store.store import Store
 from lisd.workers import Failure, LocalWorkers, run_each
 
@@ -60,7 +56,9 @@ def reconcile(
     if (seen := identities | scan.identities) != identities:
         write(store, lambda writer: writer.transaction.meta.put("roots", list(seen.items())))
     with ExitStack() as stack:
-        executor = executor or stack.enter_context(LocalWorkers(load_settings(store.folder).workers))
+        executor = executor or stack.enter_context(
+            LocalWorkers(load_settings(store.folder).workers)
+        )
         tally = _Run(store, executor, progress).carry_out(plan)
     tally.unavailable = scan.unavailable
     return tally
@@ -121,7 +119,12 @@ class _Run:
             batch.append(step)
             weight += step_weight
             self._progress(stage, done, total)
-            if done == total or len(batch) >= room or weight > _BATCH_BYTES or time.monotonic() > due:
+            if (
+                done == total
+                or len(batch) >= room
+                or weight > _BATCH_BYTES
+                or time.monotonic() > due
+            ):
                 self._commit_batch(batch)
                 weight, due, room = 0, time.monotonic() + _BATCH_SECONDS, self._room()
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 
 from lisd.errors import LisdError
 from lisd.ingest.ignore import Ignore
+from lisd.settings import load_settings
 from lisd.store.documents import Stamp, is_within
 from lisd.store.snapshot import Snapshot
 from lisd.store.store import Store
-from lisd.settings import load_settings
 
 Identity = tuple[int, int]
 """A folder's device and inode."""

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from typing import TypeVar
 
 from librt.vecs import vec
-from mypy_extensions import i32
+from mypy_extensions import i64
 
 from lisd.ingest.describe import note_turnover
 from lisd.ingest.facets import facets
@@ -87,7 +87,7 @@ class Writer:
     def lexicon(self) -> Lexicon:
         return Lexicon(self.transaction, self.transaction.grouping())
 
-    def add(self, record: Document, words: vec[i32], text_blocks: list[bytes]) -> int:
+    def add(self, record: Document, words: vec[i64], text_blocks: list[bytes]) -> int:
         transaction = self.transaction
         everything, limit = transaction.everything, transaction.id_limit
         document = limit if len(everything) == limit else everything.flip(0, limit).min()
@@ -170,7 +170,7 @@ class Writer:
         for facet in new:
             edit(facet).add(document)
 
-    def _add_words(self, document: int, words: vec[i32]) -> None:
+    def _add_words(self, document: int, words: vec[i64]) -> None:
         transaction = self.transaction
         sequence = self._added[document] = sequences.pack(words)
         transaction.documents.put_sequence(document, sequence)
@@ -207,7 +207,9 @@ class Writer:
     def _regroup(self, concerns: Callable[[str], bool]) -> None:
         self.settle()
         self.lexicon.grouping = self.transaction.grouping()
-        self.lexicon.regroup(w for w in self.transaction.vocabulary.starting() if concerns(w.spelling))
+        self.lexicon.regroup(
+            w for w in self.transaction.vocabulary.starting() if concerns(w.spelling)
+        )
         self._unsettled = True
         self.settle()
 

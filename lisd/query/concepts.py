@@ -24,7 +24,9 @@ class Concepts:
         intent = tuple(sorted(set(attributes)))
         covers = self._lattice.upper_covers(intent)
         if covers is None and intent and (extent := self.extent(intent)):
-            rows = [self._lattice.description(document) for document in (extent.min(), extent.max())]
+            rows = [
+                self._lattice.description(document) for document in (extent.min(), extent.max())
+            ]
             column = self._evaluator.column
             intent = tuple(a for a in rows[0] if a in rows[1] and extent <= column(a))
             covers = self._lattice.upper_covers(intent)

@@ -22,20 +22,20 @@ class Topics:
         for description in descriptions:
             size += len(description) >> 2
         tally = Tally(size)
-        members = vec[i32](capacity=size)  # per document, its topics' positions in the tally
-        starts = vec[i32]([0], capacity=self.documents + 1)
+        members = vec[i64](capacity=size)  # per document, its topics' positions in the tally
+        starts = vec[i64]([0], capacity=self.documents + 1)
         for description in descriptions:
             for index in range(0, i64(len(description)), 4):
-                attribute = read_i32_le(description, index)
+                attribute = i64(read_i32_le(description, index))
                 if not attribute & 1:
                     members = append(members, tally.add(attribute, 1))
-            starts = append(starts, i32(len(members)))
+            starts = append(starts, len(members))
         self._attributes, self._counts = tally.items, tally.counts
         self._members, self._starts = members, starts
 
     def shared(self) -> list[int]:
         counts = self._counts
-        return [self._attributes[i] for i in range(len(counts)) if i64(counts[i]) == self.documents]
+        return [self._attributes[i] for i in range(len(counts)) if counts[i] == self.documents]
 
     def choose(
         self, most: i64, frequency: vec[i32], library: i64, unwanted: list[int]
@@ -45,12 +45,12 @@ class Topics:
         Each is followed by the topics that have just the same documents here.
         """
         weights = self._weights(frequency, library, unwanted)
-        live = vec[i32]([i32(i) for i in range(len(weights)) if weights[i] > 0.0])
+        live = vec[i64]([i for i in range(len(weights)) if weights[i] > 0.0])
         gains = vec[float]([float(count) for count in self._counts])
         worth = vec[float]([1.0] * self.documents)
         chosen: list[list[int]] = []
         while len(chosen) < most:
-            best, best_merit = i32(-1), 0.0
+            best, best_merit = i64(-1), 0.0
             for topic in live:
                 if gains[topic] * weights[topic] > best_merit:
                     best, best_merit = topic, gains[topic] * weights[topic]
@@ -66,9 +66,9 @@ class Topics:
         """A topic tells less the more of the library has its word, and the less it narrows."""
         weights = vec[float]([0.0] * len(self._counts))
         fewest = 2 if self.documents > 8 else 1
-        excluded = vec[i32](unwanted)
+        excluded = vec[i64](unwanted)
         for topic in range(len(weights)):
-            count, attribute = i64(self._counts[topic]), self._attributes[topic]
+            count, attribute = self._counts[topic], self._attributes[topic]
             if fewest <= count < self.documents and attribute not in excluded:
                 having = float(max(frequency[attribute >> 1], 1))
                 rarity = math.log(1.0 + float(library) / having)
@@ -76,13 +76,13 @@ class Topics:
                 weights[topic] = min(rarity, 4.0) * min(2.0 * rest, 1.0) * min(having, 3.0)
         return weights
 
-    def _cover(self, chosen: i32, gains: vec[float], worth: vec[float]) -> vec[i32]:
+    def _cover(self, chosen: i64, gains: vec[float], worth: vec[float]) -> vec[i64]:
         """Discount the chosen topic's documents. Returns it, and the topics with just those."""
         members, counts = self._members, self._counts
-        twins = vec[i32]([chosen])
+        twins = vec[i64]([chosen])
         first = True
         for document in range(self.documents):
-            start, end = i64(self._starts[document]), i64(self._starts[document + 1])
+            start, end = self._starts[document], self._starts[document + 1]
             if not _holds(members, start, end, chosen):
                 continue
             loss = worth[document] * (1.0 - _REPEAT)
@@ -93,12 +93,12 @@ class Topics:
                 if first and topic != chosen and counts[topic] == counts[chosen]:
                     twins = append(twins, topic)
             if len(twins) > 1:
-                twins = vec[i32]([topic for topic in twins if _holds(members, start, end, topic)])
+                twins = vec[i64]([topic for topic in twins if _holds(members, start, end, topic)])
             first = False
         return twins
 
 
-def _holds(members: vec[i32], start: i64, end: i64, topic: i32) -> bool:
+def _holds(members: vec[i64], start: i64, end: i64, topic: i64) -> bool:
     while start < end and members[start] != topic:
         start += 1
     return start < end

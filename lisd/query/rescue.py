@@ -52,7 +52,9 @@ def _largest_parts(evaluator: Evaluator, parts: list[Node]) -> list[list[Node]]:
     for mask, documents in classes.items():
         if documents and not any(mask & larger == mask for larger in maximal):
             maximal.append(mask)
-    return [[p for bit, p in enumerate(parts) if mask >> bit & 1] for mask in maximal[:MOST_BROADER]]
+    return [
+        [p for bit, p in enumerate(parts) if mask >> bit & 1] for mask in maximal[:MOST_BROADER]
+    ]
 
 
 def _respellings(evaluator: Evaluator, parts: list[Node], unmatched: list[Node]) -> Iterator[Way]:
@@ -100,6 +102,8 @@ def _similar(evaluator: Evaluator, word: str) -> list[str]:
 
 def _closest(text: str, sizes: dict[str, int]) -> list[str]:
     most, text = (1 if len(text) < 6 else 2), text.casefold()
-    distances = ((OSA.distance(text, other.casefold(), score_cutoff=most), other) for other in sizes)
+    distances = (
+        (OSA.distance(text, other.casefold(), score_cutoff=most), other) for other in sizes
+    )
     ranked = sorted((d, -sizes[other], other) for d, other in distances if 0 < d <= most)
     return [other for _, _, other in ranked[:_CANDIDATES]]

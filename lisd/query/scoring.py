@@ -37,24 +37,25 @@ class Scores:
         base = _SATURATION * (1.0 - _LENGTH_EFFECT)
         values, lengths = self.values, self._lengths
         for index in range(len(documents)):
-            document, count = documents[index], float(counts[index])
+            document, count = i64(documents[index]), float(counts[index])
             damping = base + self._per_word * float(lengths[document])
             values[document] += weight * count / (count + damping)
 
     def best(self, hits: vec[i32], days: vec[i32], most: i64) -> list[int]:
         """The highest scores first; of equals the newest, then the first indexed."""
         values = self.values
-        kept = vec[i32]()
+        kept = vec[i64]()
         floor, floor_day = -1.0, i32(0)
-        for hit in hits:
+        for index in range(len(hits)):
+            hit = i64(hits[index])
             if values[hit] > floor or (values[hit] == floor and days[hit] > floor_day):
                 kept = append(kept, hit)
                 if len(kept) > 2 * most:  # cutting back now and then keeps this linear
-                    kept = vec[i32](self._sorted(kept, days)[: most + 1])
+                    kept = vec[i64](self._sorted(kept, days)[: most + 1])
                     floor, floor_day = values[kept[-1]], days[kept[-1]]
         return self._sorted(kept, days)[:most]
 
-    def _sorted(self, hits: vec[i32], days: vec[i32]) -> list[int]:
+    def _sorted(self, hits: vec[i64], days: vec[i32]) -> list[int]:
         keys = [(-self.values[hit], -int(days[hit]), int(hit)) for hit in hits]
         keys.sort()
         return [key[2] for key in keys]

@@ -21,7 +21,9 @@ class Snippets:
         self._needles: list[Needle] = []
         self._numbers: dict[str, int] = {}  # a spelling, to its word of the query
         self._ids: list[int] = []
-        places = [(words, place) for words in ranking_words(node) for place in evaluator.places(words)]
+        places = [
+            (words, place) for words in ranking_words(node) for place in evaluator.places(words)
+        ]
         for number, (words, (spellings, _)) in enumerate(places):
             self._numbers |= dict.fromkeys(spellings.values(), number)
             self._ids += spellings

@@ -54,7 +54,7 @@ class Postings:
             base: i32 = (key[0] << 8 | key[1]) << CHUNK_BITS
             for index in range(0, i64(len(entries)), _ENTRY):
                 offset = i32(read_u16_le(entries, index))
-                position = seen_at[i64(offset) & mask] - 1
+                position = i64(seen_at[i64(offset) & mask]) - 1
                 if position >= 0 and documents[position] == base + offset:
                     counts[position] += entries[index + 2]
                 else:
@@ -72,7 +72,7 @@ class Changes:
         self._added: dict[int, BytesWriter] = {}
         self._removed: dict[int, vec[i32]] = {}  # per chunk, a flag for each offset
 
-    def add(self, document: i64, words: vec[i32], frequency: vec[i32]) -> None:
+    def add(self, document: i64, words: vec[i64], frequency: vec[i32]) -> None:
         """Also counts the document into the `frequency` of its words."""
         for field, part in _fields(words):
             tally = count_words(part)
@@ -83,7 +83,7 @@ class Changes:
                 if field == BODY:
                     frequency[tally.items[index]] += 1
 
-    def remove(self, document: i64, words: vec[i32], frequency: vec[i32]) -> list[int]:
+    def remove(self, document: i64, words: vec[i64], frequency: vec[i32]) -> list[int]:
         """Returns the words that no document has any more."""
         chunk = document >> CHUNK_BITS
         if chunk not in self._removed:
@@ -99,8 +99,8 @@ class Changes:
                         unused.append(word)
         return unused
 
-    def _entries(self, document: i64, field: i64, word: i32) -> BytesWriter:
-        slot = _slot(document >> CHUNK_BITS, field, i64(word))
+    def _entries(self, document: i64, field: i64, word: i64) -> BytesWriter:
+        slot = _slot(document >> CHUNK_BITS, field, word)
         entries = self._added.get(slot)
         if entries is None:
             entries = self._added[slot] = BytesWriter()
@@ -124,6 +124,6 @@ class Changes:
         return kept.getvalue()
 
 
-def _fields(words: vec[i32]) -> list[tuple[int, vec[i32]]]:
+def _fields(words: vec[i64]) -> list[tuple[int, vec[i64]]]:
     parts = sections(words)
     return [(BODY, words), (TITLE, parts[TITLE]), (AUTHOR, parts[AUTHOR]), (NAME, parts[NAME])]

@@ -24,6 +24,10 @@ class Entry(NamedTuple):
     document: int | None  # none for a mailbox itself, and where there is a reason
     reason: str = ""  # why it was left out
 
+    @property
+    def place(self) -> Place:
+        return Place(self.path, self.part, self.digest)
+
 
 class Document(NamedTuple):
     path: bytes

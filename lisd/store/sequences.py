@@ -22,7 +22,7 @@ NAME: Final = 3
 READINGS: Final = 4  # other ways to read the body, such as `email` for `e-mail`
 
 
-def pack(words: vec[i32]) -> bytes:
+def pack(words: vec[i64]) -> bytes:
     data = BytesWriter()
     for word in words:
         while word > 127:
@@ -32,12 +32,12 @@ def pack(words: vec[i32]) -> bytes:
     return data.getvalue()
 
 
-def unpack(sequence: bytes) -> vec[i32]:
-    words = vec[i32](capacity=len(sequence))
-    word: i32 = 0
-    shift: i32 = 0
+def unpack(sequence: bytes) -> vec[i64]:
+    words = vec[i64](capacity=len(sequence))
+    word: i64 = 0
+    shift: i64 = 0
     for index in range(i64(len(sequence))):
-        byte: i32 = sequence[index]
+        byte: i64 = sequence[index]
         word |= (byte & 127) << shift
         shift += 7
         if byte < 128:
@@ -48,17 +48,17 @@ def unpack(sequence: bytes) -> vec[i32]:
 
 def identify(
     spellings: list[str], known: dict[str, int], look_up: Callable[[str], int]
-) -> vec[i32]:
+) -> vec[i64]:
     """The id of each word, from `known` or else from `look_up`."""
-    words = vec[i32](capacity=len(spellings))
+    words = vec[i64](capacity=len(spellings))
     for spelling in spellings:
         word = known.get(spelling)
         words = append(words, look_up(spelling) if word is None else word)
     return words
 
 
-def sections(words: vec[i32]) -> list[vec[i32]]:
-    found: list[vec[i32]] = []
+def sections(words: vec[i64]) -> list[vec[i64]]:
+    found: list[vec[i64]] = []
     start: i64 = 0
     for index in range(len(words)):
         if words[index] == NEXT_SECTION:
@@ -68,16 +68,16 @@ def sections(words: vec[i32]) -> list[vec[i32]]:
     return found
 
 
-def with_section(words: vec[i32], section: int, replacement: vec[i32]) -> vec[i32]:
+def with_section(words: vec[i64], section: int, replacement: vec[i64]) -> vec[i64]:
     parts = sections(words)
     parts[section] = replacement
-    joined = vec[i32]()
+    joined = vec[i64]()
     for part in parts:
         joined = append(extend(joined, part), NEXT_SECTION)
     return joined[:-1]
 
 
-def length(words: vec[i32]) -> int:
+def length(words: vec[i64]) -> int:
     """Other readings make a document no longer."""
     return len(words) - len(sections(words)[READINGS])
 
@@ -89,14 +89,14 @@ class Tally:
         size: i64 = 8
         while size < 2 * most:
             size *= 2
-        self._slots = vec[i32]([0] * size)  # open addressing; a slot holds a position plus one
-        self.items = vec[i32](capacity=most)
-        self.counts = vec[i32](capacity=most)
+        self._slots = vec[i64]([0] * size)  # open addressing; a slot holds a position plus one
+        self.items = vec[i64](capacity=most)
+        self.counts = vec[i64](capacity=most)
 
-    def add(self, item: i32, count: i32) -> i32:
+    def add(self, item: i64, count: i64) -> i64:
         """Returns the item's position."""
         mask = len(self._slots) - 1
-        slot = (i64(item) * 2654435761 >> 11) & mask
+        slot = (item * 2654435761 >> 11) & mask
         while self._slots[slot]:
             position = self._slots[slot] - 1
             if self.items[position] == item:
@@ -105,11 +105,11 @@ class Tally:
             slot = (slot + 1) & mask
         self.items = append(self.items, item)
         self.counts = append(self.counts, count)
-        self._slots[slot] = i32(len(self.items))
+        self._slots[slot] = len(self.items)
         return self._slots[slot] - 1
 
 
-def count_words(words: vec[i32]) -> Tally:
+def count_words(words: vec[i64]) -> Tally:
     """Each word's frequency. One that occurs only among the other readings counts zero."""
     tally = Tally(len(words))
     section = 0
@@ -132,7 +132,7 @@ def count_terms(sequence: bytes, term_of: vec[i32]) -> Tally:
             if section > TITLE:
                 break
         elif term_of[word]:
-            tally.add(term_of[word], 1)
+            tally.add(i64(term_of[word]), 1)
     return tally
 
 
@@ -144,7 +144,7 @@ def shift_frequencies(
     terms = Tally(len(words))
     for word in words:
         if term_of[word]:
-            terms.add(term_of[word], 1)
+            terms.add(i64(term_of[word]), 1)
     reached: list[int] = []
     for term in terms.items:
         frequency[term] += step
@@ -178,7 +178,7 @@ def find_word(sequence: bytes, packed: bytes, start: i64) -> i64:
 
 
 def pack_word(word: int) -> bytes:
-    return pack(vec[i32]([word]))
+    return pack(vec[i64]([word]))
 
 
 class Phrase:

@@ -1,0 +1,45 @@
+"""The daemon's life: start, signals and stop."""
+
+import logging
+import signal
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NoReturn
+
+from lisd.indexing import remember
+from lisd.library import Library
+from lisd.store.locks import daemon_lock
+from lisd_daemon.loop import Loop
+from lisd_daemon.systemd import log_to_stderr, notify
+
+log = logging.getLogger("lisd")
+
+
+class _Stopped(BaseException):
+    """Raised wherever the daemon is. That is safe: an unfinished transaction leaves no trace."""
+
+
+def _stop(*_: object) -> NoReturn:
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, signal.SIG_DFL)  # a second signal ends the process at once
+    raise _Stopped
+
+
+def serve(library: Library, folders: Iterable[Path]) -> None:
+    """Follow the library's folders until SIGTERM or SIGINT. SIGHUP reloads and rescans."""
+    log_to_stderr(log)
+    with daemon_lock(library.path):
+        loop = Loop(library)
+        try:
+            signal.signal(signal.SIGTERM, _stop)
+            signal.signal(signal.SIGINT, _stop)
+            signal.signal(signal.SIGHUP, lambda *_: loop.request_reload())
+            remember(library.store, folders)
+            if not library.folders:
+                log.info("There is no folder yet; waiting for `lisd index FOLDER`")
+            loop.run()
+        except _Stopped:
+            notify("STOPPING=1")
+            log.info("Stopped")
+        finally:
+            loop.close()
