@@ -12,7 +12,7 @@ from lisd.errors import LisdError, UsageError
 from lisd_cli import session
 from lisd_cli.output import explain
 
-# A module's commands. One that is named like its module and has subcommands is a group.
+# Each module has a Typer `app`, and these are its commands.
 MODULES = {
     "indexing": ("index", "watch", "forget"),
     "query": ("query",),
@@ -21,6 +21,7 @@ MODULES = {
     "lattice": ("lattice",),
     "health": ("status",),
 }
+GROUPS = ("tag", "lattice", "stems", "service")  # their `app` holds subcommands
 TAKE_A_QUERY = ("query", "browse")
 
 
@@ -63,8 +64,7 @@ def build_app(command: str = "") -> typer.Typer:
     app.callback()(options)
     for name in wanted or MODULES:
         module_app = import_module(f"lisd_cli.{name}").app
-        is_group = MODULES[name] == (name,) and len(module_app.registered_commands) > 1
-        if is_group:
+        if name in GROUPS:
             app.add_typer(module_app, name=name, no_args_is_help=True)
         else:
             app.add_typer(module_app)

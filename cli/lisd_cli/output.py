@@ -71,6 +71,7 @@ def _fields(value: object) -> dict[str, object]:
 
 
 def message(text: str) -> None:
+    sys.stdout.flush()  # so that the two streams keep their order in one file
     print(safe(text), file=sys.stderr)
 
 

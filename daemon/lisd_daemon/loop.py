@@ -24,7 +24,7 @@ TICK_SECONDS = 1.0  # how soon another process's changes to the store are notice
 POLL_SECONDS = 2.0
 _POLL_SHARE = 50  # a poll rests this many times as long as it took
 _RETRY_SECONDS = 10.0
-_REST_SECONDS = 5.0  # without work, after which readers and caches are let go
+_REST_SECONDS = 5.0  # without work, after which caches are let go
 
 
 class _WatchFailures(logging.Handler):
@@ -46,7 +46,7 @@ class Loop:
         self._settings: Settings = load_settings(library.path)
         self._hints = Hints()
         self._watchers: dict[str, Watcher] = {}
-        self._workers: LocalWorkers | None = None
+        self._workers = LocalWorkers(self._settings.workers)  # its processes end when idle
         self._version: object = None
         self._pending = 0
         self._reload_requested = False
@@ -78,7 +78,7 @@ class Loop:
         for watcher in self._watchers.values():
             watcher.stop()
         self._watchers.clear()
-        self._stop_workers()
+        self._workers.shutdown()
 
     def _turn(self) -> None:
         self._ping()
@@ -134,7 +134,6 @@ class Loop:
     def _update(self, paths: list[str]) -> bool:
         """Returns whether anything had changed."""
         store = self._library.store
-        self._workers = self._workers or LocalWorkers(self._settings.workers)
         tally = reconcile(store, map(os.fsencode, paths), self._report_progress, self._workers)
         self._log(tally, everywhere=EVERYWHERE in paths)
         self._pending = waiting(store)
@@ -169,6 +168,7 @@ class Loop:
         try:
             self._settings = load_settings(self._library.path)
             self.close()
+            self._workers = LocalWorkers(self._settings.workers)
             self._version, self._rescan_at = None, 0.0
             log.info("Reloaded")
         finally:
@@ -183,14 +183,8 @@ class Loop:
                 time.sleep(self._tick)
                 return
 
-    def _stop_workers(self) -> None:
-        if self._workers:
-            self._workers.shutdown(cancel_futures=True)
-            self._workers = None
-
     def _rest(self) -> None:
         self._rest_at = math.inf
-        self._stop_workers()
         self._library.close()
         gc.collect()
         with suppress(AttributeError):  # glibc keeps freed memory unless it is asked not to

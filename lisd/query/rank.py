@@ -65,7 +65,9 @@ def _feedback_terms(evaluator: Evaluator, best: dict[int, float]) -> dict[int, f
         length = float(sum(terms.counts))
         for term, occurrences in zip(terms.items, terms.counts, strict=True):
             if term in described:
-                weights[term] += float(occurrences) / length * idf(int(frequency[term]), count) / place
+                weights[term] += (
+                    float(occurrences) / length * idf(int(frequency[term]), count) / place
+                )
     chosen = sorted(weights, key=weights.__getitem__, reverse=True)[:_FEEDBACK_TERMS]
     total = sum(weights[term] for term in chosen)
     return {term: weights[term] / total for term in chosen}

@@ -111,7 +111,7 @@ class Database:
 
     def _has_room(self, environment: lmdb.Environment) -> bool:
         free = environment.info()["map_size"] - self.file.stat().st_size
-        return not environment.readonly and free >= self._headroom // 2
+        return not environment.flags()["readonly"] and free >= self._headroom // 2
 
     def _open(self, write: bool, create: bool = False) -> lmdb.Environment:
         """Readers open read-only, because opening tables for writing waits for the writer."""
