@@ -1,20 +1,6 @@
-"""Repair of over-stemmed clusters."""
+"""Repair of over-stemmed clusters: one splitter, and sources of evidence for it."""
 
-from collections.abc import Sequence
+from lisd.text.repair.splitter import Evidence, explain_split, nearest_group, split_cluster
+from lisd.text.repair.table import table_evidence
 
-
-def table_evidence() -> object:
-    """The default source of evidence."""
-    return None
-
-
-def split_cluster(stem: str, words: Sequence[str], evidence: object) -> list[list[str]]:
-    """The groups of related words among the English words of one Porter stem, sorted."""
-    return [sorted(set(words))] if words else []
-
-
-def nearest_group(
-    word: str, stem: str, groups: Sequence[Sequence[str]], evidence: object
-) -> list[int]:
-    """The indexes of the groups that a word outside the library belongs with."""
-    return list(range(len(groups)))
+__all__ = ["Evidence", "explain_split", "nearest_group", "split_cluster", "table_evidence"]

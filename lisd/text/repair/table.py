@@ -1,0 +1,86 @@
+"""The default evidence: a table built by scripts/relatedness/build.py.
+
+It has a sorted line for each Porter stem whose dictionary words are not all related:
+
+    engin<TAB>engine engineer enginery<TAB>0w1
+
+The second field lists families, each a word and its inflections between commas. Inflections
+that `family_of` finds by itself are left out. The third lists related families by number,
+with a key of `REASONS` between the two, as in `0w2`.
+"""
+
+import os
+import re
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import combinations
+
+from lisd.text.repair.inflection import nearest_form, possible_bases
+from lisd.text.repair.splitter import Judgement, Pair
+
+REASONS = {
+    "d": "one is regularly derived from the other",
+    "w": "WordNet links their usual senses",
+    "m": "close in meaning",
+    "c": "they share many collocates",
+}
+
+_FILE = os.path.join(os.path.dirname(os.path.dirname(__file__)), "data", "relatedness.tsv")
+_INFLECTED = Judgement(True, "forms of one word")
+_UNLISTED = Judgement(True, "one is not listed, so it is kept with the nearest spelling")
+_UNKNOWN = Judgement(False, "one is not listed, and is spelt more like another word")
+
+
+class TableEvidence:
+    """Relatedness as the lines of a table give it."""
+
+    def __init__(self, lines: Sequence[str], why_unrelated: str) -> None:
+        self._lines = lines
+        self._unrelated = Judgement(False, why_unrelated)
+
+    def judge(self, stem: str, words: Sequence[str]) -> Mapping[Pair, Judgement]:
+        at = bisect_left(self._lines, stem)
+        if at == len(self._lines) or not self._lines[at].startswith(stem + "\t"):
+            return {}
+        _, listed, linked = self._lines[at].split("\t")
+        numbers = {w: n for n, family in enumerate(listed.split()) for w in family.split(",")}
+        families = {w: n for w in words if (n := family_of(w, numbers)) is not None}
+        if len(set(families.values())) < 2:
+            return {}
+        links = {
+            frozenset((int(first), int(second))): Judgement(True, REASONS[reason])
+            for first, reason, second in re.findall(r"(\d+)(\D)(\d+)", linked)
+        }
+        hosts = {word: nearest_form(word, families) for word in words if word not in families}
+
+        def judge_pair(first: str, second: str) -> Judgement:
+            if first in hosts or second in hosts:
+                together = hosts.get(first, first) == hosts.get(second, second)
+                return _UNLISTED if together else _UNKNOWN
+            both = frozenset((families[first], families[second]))
+            return _INFLECTED if len(both) == 1 else links.get(both, self._unrelated)
+
+        return {pair: judge_pair(*pair) for pair in combinations(words, 2)}
+
+
+def family_of(word: str, numbers: Mapping[str, int]) -> int | None:
+    """The number of the word's family, if it or a word that it inflects is listed."""
+    if word in numbers:
+        return numbers[word]
+    return next((numbers[base] for base, _ in possible_bases(word) if base in numbers), None)
+
+
+def table_line(stem: str, words: Sequence[str], pairs: Mapping[Pair, Judgement]) -> str:
+    """A line that keeps what collocates said of some words, so that they need not be kept."""
+    related = [pair for pair, judgement in pairs.items() if judgement.related]
+    links = " ".join(f"{words.index(first)}c{words.index(second)}" for first, second in related)
+    return f"{stem}\t{' '.join(words)}\t{links}"
+
+
+@cache
+def table_evidence() -> TableEvidence:
+    """The table that ships with lisd."""
+    with open(_FILE, encoding="ascii") as file:
+        lines = file.read().splitlines()
+    return TableEvidence(lines, "far in meaning, and WordNet does not link their usual senses")
