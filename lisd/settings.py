@@ -63,7 +63,7 @@ def load_settings(store: Path) -> Settings:
     from lisd.readers.decoding import decode
 
     try:
-        table = tomllib.loads("\n".join(decode(path.read_bytes()).splitlines()))
+        table = tomllib.loads(decode(path.read_bytes()))
         return Settings(**{key: _checked(key, value) for key, value in table.items()})
     except OSError as error:
         raise SettingsError(f"{path}: {error.strerror}") from error

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from unicodedata import normalize
 
 IGNORE_FILE = b".lisdignore"
 
@@ -16,7 +17,7 @@ DEFAULTS = {
     "temporary or still downloading": (
         "*.tmp *.part *.partial *.crdownload *.download *.opdownload *.filepart *.!sync *.!qb"
     ),
-    "a mail client's index": "*.msf dovecot-uid* dovecot-keywords dovecot.* maildirfolder",
+    "a mail client's index": "*.msf dovecot-uid* dovecot-keywords dovecot.index* maildirfolder",
     "kept by the system": (
         "thumbs.db ehthumbs.db desktop.ini *:zone.identifier $recycle.bin/ lost+found/"
         " __macosx/ @eadir/ #recycle/ #snapshot/"
@@ -38,6 +39,7 @@ _NAMES = {p.rstrip(b"/") for p, _ in _DEFAULTS if b"*" not in p} | {b"tmp"}
 class _Rule:
     folder: bytes  # the pattern is relative to this, which ends in a slash
     pattern: re.Pattern[str]
+    only_folders: bool
     excludes: bool
     wording: str
 
@@ -106,19 +108,28 @@ def _is_maildir(folder: bytes) -> bool:
 
 
 def _matches(rule: _Rule, path: bytes, is_dir: bool) -> bool:
-    relative = os.fsdecode(path[len(rule.folder) :])
-    return rule.pattern.match(relative + "/" if is_dir else relative) is not None
+    if rule.only_folders and not is_dir:
+        return False
+    found = rule.pattern.search(normalize("NFC", os.fsdecode(path[len(rule.folder) :])))
+    # pathspec's one group marks a match with a parent, which says nothing of this entry: `!docs`
+    # must not bring back docs/.git.
+    return found is not None and found.lastindex is None
 
 
 def _read(folder: bytes) -> tuple[_Rule, ...]:
     path = folder + b"/" + IGNORE_FILE
     if not os.path.isfile(path):
         return ()
+    from lisd.readers.content import UnreadableError
     from lisd.readers.decoding import decode
 
-    with open(path, "rb") as file:
-        lines = decode(file.read()).splitlines()
     source = path.decode(errors="replace")
+    try:
+        with open(path, "rb") as file:
+            lines = decode(file.read()).split("\n")
+    except (OSError, UnreadableError):
+        # It may name something private, so nothing that it could cover is indexed.
+        return (_Rule(folder + b"/", re.compile(""), False, True, f"{source} cannot be read"),)
     return _compile(folder, [(line, f"{source}, line {n}") for n, line in enumerate(lines, 1)])
 
 
@@ -129,8 +140,16 @@ def _compile(folder: bytes, lines: list[tuple[str, str]]) -> tuple[_Rule, ...]:
 
     rules = []
     for line, source in reversed(lines):
-        parsed = GitIgnoreSpecPattern(line)
+        only_folders = line.rstrip().endswith("/")
+        try:
+            parsed = GitIgnoreSpecPattern(
+                normalize("NFC", line.rstrip()[:-1] if only_folders else line)
+            )
+        except ValueError:
+            continue  # as in git, a malformed pattern matches nothing
         if parsed.regex is not None:
             wording = f"rule {line.strip()} ({source})"
-            rules.append(_Rule(folder + b"/", parsed.regex, bool(parsed.include), wording))
+            rules.append(
+                _Rule(folder + b"/", parsed.regex, only_folders, bool(parsed.include), wording)
+            )
     return tuple(rules)

@@ -1,45 +1,122 @@
-"""Read a file by what it is."""
+"""Read a file by what it is. A format's library is imported when that format is first met."""
 
 import os
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 
 from xxhash import xxh3_128_digest
 
 from lisd.readers.content import Content, Span, UnreadableError
 from lisd.readers.decoding import decode
+from lisd.readers.kinds import HEAD, container_of, extension_of, text_type
+from lisd.readers.limits import MAX_FILE, MAX_MESSAGE, MAX_TEXT, check_size
+from lisd.readers.plain import read_plain
+
+_LIMITS = {None: MAX_TEXT, "mail": MAX_MESSAGE}
 
 
 def read_file(path: bytes) -> tuple[bytes, Content | list[Span]]:
-    """The digest of the file's bytes, with its content or, for a mailbox, its messages."""
-    if not os.path.isfile(path):
-        raise UnreadableError("not a regular file")
-    with open(path, "rb") as file:
-        data = file.read()
-    return xxh3_128_digest(data), read_bytes(data, os.fsdecode(path))
+    """The xxh3_128 digest of the file, with its content or, for a mailbox, its messages.
+
+    Raises UnreadableError, also for a file that cannot be opened.
+    """
+    extension = extension_of(os.fsdecode(path))
+    with _opened(path) as (descriptor, size):
+        data = os.read(descriptor, HEAD)
+        container = container_of(data, extension)
+        if container == "mbox" or (extension == "mbox" and not data):
+            from lisd.readers.mailbox import scan
+
+            return scan(descriptor)
+        if len(data) != size:
+            if container is None:
+                decode(data)  # refuses a video before it is loaded
+            check_size(size, _LIMITS.get(container, MAX_FILE))
+            with open(descriptor, "rb", buffering=0, closefd=False) as whole:
+                whole.seek(0)
+                data = whole.readall()
+    return xxh3_128_digest(data), _read(data, container, extension)
 
 
 def read_span(path: bytes, span: Span) -> Content:
-    """One message of a mailbox."""
-    with open(path, "rb") as file:
-        file.seek(span.offset)
-        return read_bytes(file.read(span.length), "message.eml")
+    """One message of a mailbox, even if the mailbox has been rewritten since it was scanned."""
+    from lisd.readers.mailbox import message_at
+
+    check_size(span.length, MAX_MESSAGE)
+    with _opened(path) as (descriptor, _):
+        data = message_at(descriptor, span)
+    return _read(data, "mail", "")
 
 
 def read_bytes(data: bytes, name: str = "") -> Content:
-    """Read what is not a file, such as an attachment. `name` is only a hint."""
-    text = decode(data)
-    title = text.lstrip().partition("\n")[0].strip("# \r")[:120]
-    if not name.lower().endswith(".md"):
-        return Content(text, "txt", title)
-    import frontmatter
-
-    tags = frontmatter.parse(text)[0].get("tags")
-    return Content(text, "md", title, tags=tuple(tags) if isinstance(tags, list) else ())
+    """Read what is not a file, such as an attachment. A mailbox gives one document here."""
+    extension = extension_of(name)
+    container = container_of(data, extension)
+    check_size(len(data), _LIMITS.get(container, MAX_FILE))
+    return _read(data, container, extension)
 
 
 def attribute_tags(path: bytes) -> tuple[str, ...]:
     """The tags that a file manager keeps in the attribute user.xdg.tags."""
-    try:
-        value = os.getxattr(path, "user.xdg.tags").decode(errors="replace")
-    except OSError:
+    if sys.platform != "linux":
         return ()
-    return tuple(tag.strip() for tag in value.split(",") if tag.strip())
+    try:
+        value = decode(os.getxattr(path, "user.xdg.tags").rstrip(b"\0"))
+    except (OSError, UnreadableError):
+        return ()
+    return tuple(dict.fromkeys(filter(None, map(str.strip, value.split(",")))))
+
+
+def _read(data: bytes, container: str | None, extension: str) -> Content:
+    if container is None:
+        content = _read_text(decode(data), data, extension)
+    elif container == "pdf":
+        from lisd.readers.pdf import read_pdf
+
+        content = read_pdf(data)
+    elif container == "zip":
+        from lisd.readers.package import read_package
+
+        content = read_package(data, extension)
+    elif container in ("ole", "rtf"):
+        from lisd.readers.converted import read_ole, read_rtf
+
+        content = read_ole(data) if container == "ole" else read_rtf(data)
+    else:
+        from lisd.readers.mail import read_mail
+        from lisd.readers.mailbox import split
+
+        messages = split(data) if container == "mbox" else [data]
+        read = [read_mail(message, read_bytes) for message in messages]
+        content = replace(read[0], text="\n".join(message.text for message in read))
+    check_size(len(content.text), MAX_TEXT, "of text")
+    return content
+
+
+def _read_text(text: str, data: bytes, extension: str) -> Content:
+    kind = text_type(text, extension)
+    if kind != "html":
+        return read_plain(text, kind)
+    from lisd.readers.html import declared_encoding, read_html
+
+    declared = declared_encoding(data)
+    return read_html(decode(data, declared) if declared else text)
+
+
+@contextmanager
+def _opened(path: bytes) -> Iterator[tuple[int, int]]:
+    """A regular file's descriptor and size. Any OSError in the block becomes UnreadableError."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
+        try:
+            status = os.fstat(descriptor)
+            if not stat.S_ISREG(status.st_mode):
+                raise UnreadableError("not a regular file")
+            yield descriptor, status.st_size
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        raise UnreadableError(str(error.strerror).lower()) from error

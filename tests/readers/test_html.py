@@ -1,0 +1,43 @@
+import pytest
+
+from lisd.readers.files import read_bytes
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("<p><b>W</b>ord<wbr>s &#252;bel</p>", "Words übel"),
+        (
+            "<ul><li>one<li>two</ul><table><td>three<td>four</table>five<br>six",
+            "one two three four five six",
+        ),
+        ("<style>p {color: red}</style><script>var x</script><!-- no -->seen", "seen"),
+        ("<a href='http://target'>Home</a><a>About</a>", "Home About"),
+        ("claim<sup>12</sup> 1<sup>st</sup> H<sub>2</sub>O", "claim 12 1st H2O"),
+        ("a<img alt='pear'>b<input value=Send><input type=hidden value=no>", "a pear b Send"),
+        ("<title>Tab</title><script src='x'/><p>page", "Tab page"),
+        ("<noscript><p>shown</p></noscript><my-card>own</my-card>tag", "shown own tag"),
+        ("<div>" * 3000 + "deep", "deep"),
+        ("", ""),
+    ],
+    ids=range(10),
+)
+def test_text_is_what_a_browser_shows(source, words):
+    assert read_bytes(source.encode(), "a.html").text.split() == words.split()
+
+
+@pytest.mark.parametrize(
+    ("declared", "actual"),
+    [
+        ("iso-8859-15", "iso-8859-15"),
+        ("iso-8859-1", "cp1252"),
+        ("iso-8859-1", "utf-8"),
+        ("utf-8", "cp1252"),
+        ("utf-8", "utf-16"),
+        ("utf-16", "cp1252"),
+        ("nonsense", "cp1252"),
+    ],
+)
+def test_a_declared_encoding_counts_only_while_it_is_true(declared, actual):
+    text = "Le cœur du café est fermé à midi, 5 €"
+    assert read_bytes(f'<meta charset="{declared}">{text}'.encode(actual), "a.htm").text == text

@@ -1,0 +1,155 @@
+import base64
+import datetime
+
+import pytest
+import sample_files as make
+from xxhash import xxh3_128_digest
+
+from lisd.readers import mailbox
+from lisd.readers.content import UnreadableError
+from lisd.readers.files import read_bytes, read_file, read_span
+
+
+def multipart(kind, *parts):
+    head = f"Subject: s\nContent-Type: multipart/{kind}; boundary=B\n\n"
+    return (head + "".join(f"--B\n{part}\n" for part in parts) + "--B--\n").encode()
+
+
+def test_attachments_give_their_names_and_text():
+    attachments = {
+        "Gebühr.pdf": make.pdf(["invoice"]),
+        "minutes.docx": make.docx(["quorum"]),
+        "locked.pdf": make.pdf(["secret"], locked=True),
+        "photo.png": b"\x89PNG\r\n\x1a\n" + bytes(50),
+        "older.eml": make.mail(["nested"], attachments={"deep.txt": b"innermost"}),
+    }
+    words = read_bytes(make.mail(["body"], attachments=attachments)).text.split()
+    assert {*attachments, "body", "invoice", "quorum", "innermost"} <= set(words)
+    assert "household@example.org" in words
+
+
+def test_alternatives_count_once_and_a_stub_hides_nothing():
+    page = "Content-Type: text/html\n\n<style>p{color:red}</style><p>&#252;bel</p>"
+    assert read_bytes(multipart("alternative", "\nübel", page), "a.eml").text.split() == [
+        "s",
+        "übel",
+    ]
+    assert "übel" in read_bytes(multipart("alternative", "\nSee the HTML", page), "a.eml").text
+
+
+def test_a_forwarded_message_keeps_its_headers():
+    inner = "Content-Type: message/rfc822\n\nFrom: depot@example.org\nSubject: inner\n\nparcel"
+    content = read_bytes(multipart("mixed", inner), "a.eml")
+    assert content.text.split() == ["s", "inner", "depot@example.org", "parcel"]
+
+
+@pytest.mark.parametrize(
+    "subject",
+    [
+        "Die Säure ist süß".encode(),
+        "Die Säure ist süß".encode("cp1252"),
+        b"Die =?iso-8859-1?q?S=E4u?=\r\n =?utf-8?b?cmU=?= ist =?utf-8?q?s=C3=BC=C3=9F?=",
+        b"=?utf-8?q?Die_S=C3?= =?utf-8?q?=A4ure_ist_s=C3=BC=C3=9F?=",
+    ],
+)
+def test_subjects(subject):
+    assert (
+        read_bytes(b"Subject: " + subject + b"\r\n\r\nbody", "a.eml").title == "Die Säure ist süß"
+    )
+
+
+@pytest.mark.parametrize("charset", ["iso-8859-1", "us-ascii", "utf-8", "x-unknown", "base64"])
+@pytest.mark.parametrize("actual", ["cp1252", "utf-8"])
+def test_a_wrong_charset_label(charset, actual):
+    body = "Die Säure ist „süß“ und übel"
+    head = f"Content-Type: text/plain; charset={charset}\nContent-Transfer-Encoding: base64\n\n"
+    assert body in read_bytes(head.encode() + base64.b64encode(body.encode(actual)), "a.eml").text
+
+
+def test_odd_messages_keep_their_text():
+    odd = b'From: "a" <>, ;:\nDate: never\nContent-Type: multipart/mixed; boundary=x\n\nbody'
+    assert "body" in read_bytes(odd, "a.eml").text
+    flowed = b"Content-Type: text/plain; format=flowed; delsp=yes\n\nor \nchard  \npears"
+    assert "orchard pears" in read_bytes(flowed, "a.eml").text
+
+
+def test_the_date_is_the_senders_day():
+    data = b"Date: Tue, 5 Mar 24 23:30:00 -0800\n\nbody"
+    assert read_bytes(data, "a.eml").date == datetime.date(2024, 3, 5)
+
+
+def test_what_counts_as_mail():
+    message = make.mail(["body"])
+    assert read_bytes(message, "cur/1709.M1P2.host:2,S").type == "mail"
+    assert read_bytes(message, "new/1709.M1P2.example.org").type == "mail"
+    assert read_bytes(message, "quoted.txt").type == "txt"
+    assert read_bytes(b"From: the attic\nTo: the cellar\n\nboxes", "moving").type == "txt"
+    assert read_bytes(b"From here it is 2:30 by train\nor longer", "trip").type == "txt"
+
+
+@pytest.fixture
+def box(tmp_path):
+    def scan(data):
+        (tmp_path / "Inbox").write_bytes(data)
+        digest, spans = read_file(scan.path)
+        assert digest == xxh3_128_digest(data)
+        return spans
+
+    scan.path = bytes(tmp_path / "Inbox")
+    return scan
+
+
+def numbered(count):
+    return [make.mail([f"body{n}", "From me"], message_id=f"{n}@example.org") for n in range(count)]
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+@pytest.mark.parametrize("block", [64, 97, 1 << 20])
+def test_a_mailbox_is_cut_into_messages_wherever_blocks_end(box, monkeypatch, block, line_end):
+    monkeypatch.setattr(mailbox, "BLOCK", block)
+    spans = box(make.mbox(numbered(20)).replace(b"\n", line_end))
+    assert [span.part for span in spans] == [f"{n}@example.org" for n in range(20)]
+    for n, span in enumerate(spans):
+        assert read_span(box.path, span).text.split()[-3:] == [f"body{n}", "From", "me"]
+
+
+def test_an_unquoted_from_line_does_not_cut_a_message(box):
+    assert len(box(make.mbox(numbered(2)).replace(b">From me", b"\nFrom 9:30 on\nwe dig"))) == 2
+
+
+def test_appending_and_flagging_keep_names_and_digests(box):
+    messages = [*numbered(2), make.mail(["no id"])]
+    before = box(make.mbox(messages).rstrip())
+    flags = b"\nStatus: RO\nX-Mozilla-Status: 0001\n\n"
+    after = box(make.mbox([m.replace(b"\n\n", flags, 1) for m in [*messages, make.mail(["new"])]]))
+    assert [(s.part, s.digest) for s in after[:3]] == [(s.part, s.digest) for s in before]
+    edited = box(make.mbox(messages).replace(b"body0", b"bodyX"))
+    assert [a.digest == b.digest for a, b in zip(edited, before, strict=True)] == [
+        False,
+        True,
+        True,
+    ]
+
+
+def test_parts_are_unique(box):
+    same, other = (make.mail([body], message_id="x@example.org") for body in ("same", "other"))
+    spans = box(make.mbox([same, other, same, same, make.mail(["no id"]), make.mail(["no id"])]))
+    assert len({span.part for span in spans}) == 6
+
+
+def test_a_deleted_message_is_left_out(box):
+    first, second = numbered(2)
+    spans = box(make.mbox([b"X-Mozilla-Status: 0009\n" + first, second]))
+    assert [span.part for span in spans] == ["1@example.org"]
+
+
+def test_a_message_that_moved_after_the_scan_is_still_the_one_read(box):
+    spans = box(make.mbox(numbered(3)))
+    box(make.mbox(numbered(3)[1:]))
+    assert "body1" in read_span(box.path, spans[1]).text
+    with pytest.raises(UnreadableError, match="no longer"):
+        read_span(box.path, spans[0])
+
+
+def test_a_mailbox_in_memory_is_one_document():
+    assert {"body0", "body1"} <= set(read_bytes(make.mbox(numbered(2))).text.split())

@@ -1,0 +1,27 @@
+"""Functions for tests to run in workers, which import them by name."""
+
+import os
+import re
+import signal
+from pathlib import Path
+
+from lisd.errors import LisdError
+
+
+def act(item):
+    """Misbehave as the item says, or else give it back with the process's id."""
+    match item:
+        case "crash":
+            os.kill(os.getpid(), signal.SIGSEGV)
+        case "hang":
+            re.match(r"(a+)+b", "a" * 99)  # holds the GIL
+        case "hog":
+            bytearray(1 << 30)
+        case "refuse":
+            raise LisdError("needs a password")
+        case "raise":
+            raise KeyError("bug")
+        case Path():  # a FIFO: say who is about to hang
+            item.write_text(str(os.getpid()))
+            act("hang")
+    return item, os.getpid()
