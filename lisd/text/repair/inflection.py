@@ -1,7 +1,6 @@
 """The regular inflections of English."""
 
 from collections.abc import Collection
-from os.path import commonprefix
 
 # An ending, what it may have replaced, and the parts of speech that take it.
 _ENDINGS = (
@@ -35,4 +34,8 @@ def nearest_form(word: str, others: Collection[str]) -> str:
     for form in (word, *(base for base, _ in possible_bases(word))):
         if form in others:
             return form
-    return min(others, key=lambda other: (-len(commonprefix([word, other])), len(other), other))
+    return min(others, key=lambda other: (-_shared_prefix(word, other), len(other), other))
+
+
+def _shared_prefix(word: str, other: str) -> int:
+    return max(length for length in range(len(word) + 1) if other.startswith(word[:length]))
