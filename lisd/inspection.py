@@ -159,12 +159,12 @@ def _description(snapshot: Snapshot, document: int) -> tuple[tuple[str, ...], tu
 def text(store: Store, file: AnyPath, limit: int | None) -> str:
     with store.read() as snapshot:
         blocks = snapshot.documents.text_blocks(require_document(store, snapshot, file))
-    parts, length = [], 0
-    for part in map(TextDecoder(), blocks):
-        parts.append(part)
-        length += len(part)
-        if limit is not None and length >= limit:
-            break
+        parts, length = [], 0
+        for part in map(TextDecoder(), blocks):
+            parts.append(part)
+            length += len(part)
+            if limit is not None and length >= limit:
+                break
     return "".join(parts)[:limit]
 
 

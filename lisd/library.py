@@ -143,6 +143,26 @@ class Library:
 
         return Tags(self.store)
 
+    # Health
+
+    def check(self, progress: Progress | None = None) -> list[str]:
+        """Every inconsistency in the store; none if it is sound."""
+        from lisd.check import check
+
+        return check(self.store, progress)
+
+    def rebuild(self, progress: Progress | None = None) -> IndexReport:
+        """Make a new database from the files and the journal, whatever state the old one is in."""
+        from lisd.recovery import rebuild
+
+        return rebuild(self.store, progress)
+
+    def backup(self, folder: AnyPath) -> None:
+        """Copy the store, while it is in use, to a new folder that is then a store itself."""
+        from lisd.recovery import backup
+
+        backup(self.store, Path(folder).expanduser().resolve())
+
     # Looking inside
 
     def show(self, file: AnyPath) -> DocumentInfo:

@@ -1,7 +1,11 @@
-"""`lisd status`."""
+"""`lisd status`, `check`, `rebuild` and `backup`."""
+
+from pathlib import Path
 
 import typer
 
+from lisd.errors import LisdError
+from lisd_cli.progress import progress_bar
 from lisd_cli.output import message, safe, short_path, write, write_json, write_row
 from lisd_cli.session import Json, open_library
 
@@ -35,3 +39,43 @@ def status(json: Json = False) -> None:
         write(safe(f"  {short_path(file.path, file.part)}: {file.reason}"))
     if not found.folders:
         message("The library is empty. Run `lisd index FOLDER` to add your documents.")
+
+
+@app.command()
+def check(json: Json = False) -> None:
+    """Verify the store's pages, its index, and the lattice against a fresh computation.
+
+    Example: lisd check || lisd rebuild
+    """
+    with progress_bar() as progress:
+        problems = open_library().check(progress)
+    if json:
+        write_json({"ok": not problems, "problems": problems})
+    else:
+        write("\n".join(map(safe, problems)) or "The store is sound.")
+    if problems:
+        raise LisdError("the store is damaged. Run `lisd rebuild`; it keeps your tags.")
+
+
+@app.command()
+def rebuild() -> None:
+    """Index everything anew, keeping tags and rules. Safe beside a running daemon.
+
+    Example: lisd rebuild
+    """
+    from lisd_cli.indexing import summarise
+
+    library = open_library()
+    with progress_bar() as progress:
+        report = library.rebuild(progress)
+    summarise(library, report)
+
+
+@app.command()
+def backup(folder: Path) -> None:
+    """Copy the store, also while it is in use, to a new folder that works as --store.
+
+    Example: lisd backup /mnt/backup/lisd-2027-01
+    """
+    open_library().backup(folder)
+    message(f"Backed up to {folder}. To restore it, copy it to where the store was.")

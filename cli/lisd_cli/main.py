@@ -10,6 +10,7 @@ import typer
 
 from lisd.errors import LisdError, UsageError
 from lisd_cli import session
+from lisd_cli.crashes import explain_crashes
 from lisd_cli.output import explain
 
 # Each module has a Typer `app`, and these are its commands.
@@ -19,7 +20,8 @@ MODULES = {
     "documents": ("show", "related"),
     "tag": ("tag",),
     "lattice": ("lattice",),
-    "health": ("status",),
+    "health": ("status", "check", "rebuild", "backup"),
+    "service": ("service",),
 }
 GROUPS = ("tag", "lattice", "stems", "service")  # their `app` holds subcommands
 TAKE_A_QUERY = ("query", "browse")
@@ -95,6 +97,7 @@ def _is_negation(argument: str) -> bool:
 
 
 def main() -> None:
+    explain_crashes()
     command, arguments = arrange(sys.argv[1:])
     try:
         try:

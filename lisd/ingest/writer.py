@@ -67,7 +67,7 @@ def catch_up(store: Store) -> None:
     settings = load_settings(store.folder)
     with store.read() as snapshot:
         applied = [snapshot.meta.get(name, 0) for name in ("journal", "key terms", "stem repair")]
-    if applied != [store.journal.size(), settings.key_terms, settings.stem_repair]:
+    if applied != [store.journal.extent()[1], settings.key_terms, settings.stem_repair]:
         write(store, lambda writer: None)
 
 

@@ -39,6 +39,15 @@ def keys(words: list[int], field: int, documents: int) -> list[bytes]:
     return [slot_key(_slot(chunk, field, word)) for chunk in range(chunks) for word in words]
 
 
+def same_record(one: tuple[bytes, bytes], other: tuple[bytes, bytes]) -> bool:
+    """The order of a record's entries does not matter."""
+    return one[0] == other[0] and _sorted_entries(one[1]) == _sorted_entries(other[1])
+
+
+def _sorted_entries(entries: bytes) -> list[bytes]:
+    return sorted([entries[index : index + _ENTRY] for index in range(0, len(entries), _ENTRY)])
+
+
 class Postings:
     """The documents that have any of some words, and how often each has them. Not sorted."""
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pyroaring import BitMap
 
-from lisd.store.records import encode, pack, unpack
+from lisd.store.records import BadRecordError, encode, pack, unpack
 from lisd.store.table import Table, bounded
 
 Facet = tuple[str, str]
@@ -34,6 +34,11 @@ def _folded(field: str, value: str) -> str:
     return value.casefold() if field in _CASELESS else value
 
 
+def folded(facet: Facet) -> Facet:
+    """The same for every spelling of one column."""
+    return facet[0], _folded(*facet)
+
+
 def _key(field: str, value: str) -> bytes:
     """The children of a value are neighbours, so one scan lists a level of a taxonomy."""
     parent, _, leaf = _folded(field, value).rpartition("/")
@@ -42,7 +47,10 @@ def _key(field: str, value: str) -> bytes:
 
 def _decode(data: bytes) -> Column:
     value, documents = unpack(data)
-    return Column(value, BitMap.deserialize(documents))
+    try:
+        return Column(value, BitMap.deserialize(documents))
+    except ValueError as error:
+        raise BadRecordError(f"the column {value!r} cannot be decoded") from error
 
 
 class ColumnCache:
@@ -83,6 +91,11 @@ class Columns:
     def all(self, field: str) -> Iterator[Column]:
         self.flush()
         return (_decode(data) for _, data in self._table.scan(field.encode() + b"\0"))
+
+    def __iter__(self) -> Iterator[tuple[Facet, BitMap]]:
+        for key, data in self._table.scan():
+            value, documents = _decode(data)
+            yield folded((key.partition(b"\0")[0].decode(), value)), documents
 
     def edit(self, facet: Facet) -> BitMap:
         documents = self._edited.get(facet)

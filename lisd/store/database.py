@@ -1,8 +1,9 @@
 """One LMDB environment: opening it safely, growing it, and its transactions."""
 
+import os
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
@@ -10,6 +11,8 @@ from weakref import WeakValueDictionary
 import lmdb
 
 from lisd.errors import DamagedStoreError, StoreError
+from lisd.store.records import BadRecordError
+from lisd.store.seal import Seal
 from lisd.store.table import Table
 
 TABLES = (
@@ -64,6 +67,7 @@ class Database:
         self.folder = folder
         self.file = folder / "data.mdb"
         self._environment: lmdb.Environment | None = None
+        self._seal = Seal(self.file)
         self._handles: dict[str, Any] = {}
         self._headroom = _HEADROOM
         self._active = 0
@@ -78,14 +82,16 @@ class Database:
     def create(cls, folder: Path) -> "Database":
         folder.mkdir(mode=0o700)
         database = cls.at(folder)
-        with database._errors(), database._idle:
+        with database._errors(), database._seal.opened(), database._idle:
             database._open(write=True, create=True)
         return database
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[Tables]:
         """Commits unless the body raises. A thread must not nest transactions."""
-        with self._errors():
+        if problems := self._seal.problems():
+            raise damaged(self.folder.parent, problems[0])
+        with self._errors(), self._seal.opened() if write else nullcontext():
             with self._idle:
                 transaction = self._begin(write)
                 self._active += 1
@@ -96,6 +102,15 @@ class Database:
                 with self._idle:
                     self._active -= 1
                     self._idle.notify_all()
+
+    def copy_to(self, folder: Path) -> None:
+        """A compact copy of the last commit. Writers go on meanwhile."""
+        folder.mkdir(mode=0o700)
+        with self.transaction() as tables:
+            tables.transaction.env.copy(str(folder), compact=True, txn=tables.transaction)
+        with (folder / self.file.name).open("rb") as copy:
+            os.fchmod(copy.fileno(), 0o600)
+            os.fsync(copy.fileno())
 
     def _begin(self, write: bool) -> "lmdb.Transaction[bytes]":
         environment = self._environment
@@ -119,9 +134,7 @@ class Database:
         if self._environment:
             self._environment.close()
             self._environment = None
-        size = self.file.stat().st_size if self.file.exists() else 0
-        if not size and not create:  # LMDB would take it for a new, empty database
-            raise damaged(self.folder.parent, "its file is missing or empty")
+        size = 0 if create else self.file.stat().st_size
         environment = lmdb.open(
             str(self.folder),
             map_size=size + max(size // 2, self._headroom),
@@ -149,7 +162,7 @@ class Database:
         except lmdb.MapFullError:
             self._headroom *= 2
             raise MapFull from None
-        except _DAMAGE as error:
+        except (*_DAMAGE, BadRecordError) as error:
             raise damaged(self.folder.parent, error) from error
         except lmdb.Error as error:
             raise StoreError(f"cannot use the store in {self.folder.parent}: {error}") from error

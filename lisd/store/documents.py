@@ -7,7 +7,7 @@ from xxhash import xxh3_128_digest
 
 from lisd.store.database import Tables
 from lisd.store.journal import Marks, Place
-from lisd.store.records import encode, pack, unpack
+from lisd.store.records import BadRecordError, encode, pack, unpack
 from lisd.store.table import Table, bounded, number_key, searchable
 
 Stamp = tuple[int, int, int, int]
@@ -91,6 +91,10 @@ class Files:
     def messages(self, mailbox: bytes) -> list[Entry]:
         return list(_entries(self._tables["messages"], xxh3_128_digest(mailbox)))
 
+    def __iter__(self) -> Iterator[Entry]:
+        for table in ("files", "messages"):
+            yield from _entries(self._tables[table], b"")
+
     def skipped(self) -> Iterator[Entry]:
         return _entries(self._tables["skipped"], b"")
 
@@ -157,5 +161,5 @@ class Documents:
     def _required(self, table: str, document: int) -> bytes:
         data = self._tables[table].get(number_key(document))
         if data is None:
-            raise KeyError(f"document {document} is missing from {table}")
+            raise BadRecordError(f"document {document} is missing from {table}")
         return data

@@ -2,11 +2,14 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from lisd.errors import StoreError
+
+_HEADER = rb'{"start": (\d+)}'
 
 
 class Place(NamedTuple):
@@ -48,42 +51,81 @@ def sync_folder(folder: Path) -> None:
         os.close(descriptor)
 
 
+def replace_file(path: Path, data: bytes) -> None:
+    """Durably, privately, and all at once."""
+    with path.with_suffix(".new").open("wb") as file:
+        os.fchmod(file.fileno(), 0o600)
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    os.replace(file.name, path)
+    sync_folder(path.parent)
+
+
+class LostJournalError(StoreError):
+    """The journal lacks what a database has applied."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            f"{path} is missing or has been cut short. Run `lisd rebuild`, which writes it again "
+            "from the database, or restore it from a backup."
+        )
+
+
 class Journal:
-    """Positions are byte offsets. Only the holder of the writer lock appends."""
+    """Only the holder of the writer lock changes it.
+
+    A position is a byte offset plus the `start` on the first line. Rewriting the journal raises
+    `start` past every earlier position, so a database that holds one replays it whole.
+    """
 
     def __init__(self, store: Path) -> None:
         self.path = store / "journal.jsonl"
 
-    def size(self) -> int:
+    def extent(self) -> tuple[int, int]:
+        """The positions at which the file starts and ends."""
         try:
-            return self.path.stat().st_size
+            with self.path.open("rb") as file:
+                first, size = file.readline(100), os.fstat(file.fileno()).st_size
         except FileNotFoundError:
-            raise StoreError(f"{self.path} is missing. Restore it from a backup.") from None
+            raise LostJournalError(self.path) from None
+        start = int(header[1]) if (header := re.match(_HEADER, first)) else 0
+        return start, start + size
 
-    def read(self, start: int = 0) -> tuple[list[Event], int]:
-        """The events from `start` on, and where they end. A crash may leave half a last line."""
-        size = self.size()
-        if size < start:
-            raise StoreError(f"{self.path} has been cut short. Restore it from a backup.")
+    def read(self, position: int = 0) -> tuple[list[Event], int]:
+        """The events from a position on, and where they end. A crash may leave half a line."""
+        start, end = self.extent()
+        if end < position:
+            raise LostJournalError(self.path)
         events: list[Event] = []
-        if size > start:
+        position = max(position, start)
+        if position < end:
             with self.path.open("rb") as lines:
-                lines.seek(start)
+                lines.seek(position - start)
                 for line in lines:
-                    if line.endswith(b"\n"):
-                        events.append(self._decode(line, start))
-                        start += len(line)
-        return events, start
+                    if not line.endswith(b"\n"):
+                        break
+                    if line.strip() and not re.match(_HEADER, line):
+                        events.append(self._decode(line, position - start))
+                    position += len(line)
+        return events, position
 
-    def append(self, events: Iterable[Event], end: int) -> int:
+    def append(self, events: Iterable[Event], position: int) -> int:
         """Durably add events after the last whole line, and return the new end."""
+        start, lines = self.extent()[0], _lines(events)
         with self.path.open("r+b") as file:
-            file.truncate(end)
-            file.seek(end)
-            file.writelines(json.dumps(_encode(event)).encode() + b"\n" for event in events)
+            file.truncate(position - start)
+            file.seek(position - start)
+            file.write(lines)
             file.flush()
             os.fsync(file.fileno())
-            return file.tell()
+        return position + len(lines)
+
+    def rewrite(self, events: Iterable[Event], start: int) -> int:
+        """Replace the history by events that have the same outcome, and return the new end."""
+        data = b'{"start": %d}\n' % start + _lines(events)
+        replace_file(self.path, data)
+        return start + len(data)
 
     def _decode(self, line: bytes, offset: int) -> Event:
         try:
@@ -98,6 +140,10 @@ class Journal:
                 f"the line at byte {offset} of {self.path} is damaged ({error}). "
                 "Repair or delete that line, then run `lisd rebuild`."
             ) from error
+
+
+def _lines(events: Iterable[Event]) -> bytes:
+    return "".join(json.dumps(_encode(event)) + "\n" for event in events).encode()
 
 
 def _place(record: dict[str, Any]) -> Place:

@@ -2,10 +2,11 @@
 
 from array import array
 from collections.abc import Iterable
+from itertools import zip_longest
 
 from pyroaring import BitMap
 
-from lisd.store.chunks import CHUNK_BITS, Changes, Postings, keys
+from lisd.store.chunks import CHUNK_BITS, Changes, Postings, keys, same_record
 from lisd.store.sequences import BODY
 from lisd.store.table import Table
 
@@ -41,10 +42,16 @@ class Index:
             merged[key] = changes.surviving(key, stored) + merged[key]
         self._table.update(merged)
 
-    def entries(self) -> Iterable[tuple[int, int, Postings]]:
-        """Every record as its word, its field and its postings."""
-        for key, stored in self._table.scan():
-            yield int.from_bytes(key[3:]), key[2], Postings([(key, stored)])
+    def differs(self, chunk: int, expected: Changes) -> bool:
+        """Whether a chunk's records are other than those of its documents, added afresh."""
+        stored = self._table.scan(chunk.to_bytes(2))
+        return any(
+            ours != theirs and not (ours and theirs and same_record(ours, theirs))
+            for ours, theirs in zip_longest(stored, expected.records())
+        )
+
+    def has_chunks_from(self, chunk: int) -> bool:
+        return self._table.has_keys_from(chunk.to_bytes(2))
 
 
 def room_in_chunk(id_limit: int) -> int:

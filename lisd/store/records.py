@@ -7,6 +7,10 @@ import msgpack
 from lisd.store.table import Table
 
 
+class BadRecordError(Exception):
+    """A record is missing or cannot be decoded. A transaction reports it as damage."""
+
+
 def pack(value: object) -> bytes:
     packed: bytes = msgpack.packb(value, unicode_errors="surrogateescape")
     return packed
@@ -14,7 +18,10 @@ def pack(value: object) -> bytes:
 
 def unpack(data: bytes) -> Any:
     """Lists come back as tuples."""
-    return msgpack.unpackb(data, use_list=False, unicode_errors="surrogateescape")
+    try:
+        return msgpack.unpackb(data, use_list=False, unicode_errors="surrogateescape")
+    except ValueError as error:
+        raise BadRecordError("a record cannot be decoded") from error
 
 
 def encode(text: str) -> bytes:

@@ -10,7 +10,7 @@ from lisd.store.attributes import TagAttributes
 from lisd.store.columns import DOCUMENTS, ColumnCache, Columns
 from lisd.store.database import Tables
 from lisd.store.documents import Documents, Files
-from lisd.store.journal import Event
+from lisd.store.journal import Event, Fact
 from lisd.store.lattice import LatticeReader
 from lisd.store.numbers import Numbers
 from lisd.store.postings import Index
@@ -101,6 +101,10 @@ class Snapshot:
     @cached_property
     def marks(self) -> MarksTable:
         return MarksTable(self._tables["marks"])
+
+    def user_data(self) -> list[Event]:
+        """The fewest events that say all that the journal has said so far."""
+        return [*map(Fact, self.facts), *self.marks]
 
     @cached_property
     def tag_attributes(self) -> TagAttributes:

@@ -3,17 +3,19 @@
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
 from lisd.errors import StoreError
 from lisd.store.database import Database, MapFull, Tables, damaged
-from lisd.store.journal import Journal, sync_folder
-from lisd.store.locks import writer_lock
+from lisd.store.journal import Journal, replace_file, sync_folder
+from lisd.store.locks import locked, writer_lock
 from lisd.store.snapshot import Cache, Snapshot, Transaction
 
 FORMAT = 1
+MAINTENANCE_LOCK = "maintenance.lock"  # held by a rebuild or a backup
+_SMALL_JOURNAL = 1 << 20
 T = TypeVar("T")
 
 
@@ -25,6 +27,7 @@ class Store:
         self.journal = Journal(folder)
         self._pointer = os.fspath(folder / "current")
         self._pinned = pinned
+        self._takes_over = False
         self._current: Database | None = None
         self._read_cache = self._write_cache = Cache(None)
         with self._errors():
@@ -35,8 +38,15 @@ class Store:
     @contextmanager
     def read(self) -> Iterator[Snapshot]:
         """The store as of now. It never waits for a writer."""
-        database = self.database()
-        with database.transaction() as tables:
+        with ExitStack() as stack:
+            database = self.database()
+            try:
+                tables = stack.enter_context(database.transaction())
+            except (StoreError, OSError):
+                if database is self.database():
+                    raise
+                database = self.database()  # a rebuild has just deleted the other
+                tables = stack.enter_context(database.transaction())
             cache = self._read_cache = _valid(self._read_cache, database, tables)
             yield Snapshot(tables, cache)
 
@@ -54,6 +64,8 @@ class Store:
             cache = _valid(kept, database, tables)
             transaction = Transaction(tables, cache)
             transaction.unapplied, end = self.journal.read(transaction.meta.get("journal", 0))
+            if not transaction.unapplied:
+                end = self._compact_journal(transaction, end)
             result = work(transaction)
             transaction.flush()
             if transaction.events:
@@ -62,7 +74,22 @@ class Store:
             transaction.meta.put("generation", transaction.meta.get("generation", 0) + 1)
             cache.version = _version(database, tables)
         self._write_cache = cache
+        if self._takes_over:
+            self.switch_to(database)
         return result
+
+    def _compact_journal(self, transaction: Transaction, end: int) -> int:
+        """Each edit of a tagged file adds a line, so the journal is rewritten when it doubles."""
+        size = end - self.journal.extent()[0]
+        if size > max(_SMALL_JOURNAL, 2 * transaction.meta.get("compacted journal", 0)):
+            with suppress(BlockingIOError), locked(self.folder / MAINTENANCE_LOCK, wait=False):
+                start, end = end + 1, self.journal.rewrite(transaction.user_data(), end + 1)
+                transaction.meta.put("compacted journal", end - start)
+        return end
+
+    def take_over(self) -> None:
+        """Let the next commit also make the pinned database the current one, under one lock."""
+        self._takes_over = True
 
     def release(self) -> None:
         """Let go of the database and the caches until they are next needed."""
@@ -76,9 +103,10 @@ class Store:
             name = os.readlink(self._pointer)
         except OSError as error:
             raise damaged(self.folder, "the link `current` is missing") from error
-        if self._current is None or self._current.folder.name != name:
-            self._current = Database.at(self.folder / name)
-        return self._current
+        current = self._current
+        if current is None or current.folder.name != name:
+            current = self._current = Database.at(self.folder / name)
+        return current
 
     def new_database(self) -> Database:
         return Database.create(self.folder / f"db-{time.time_ns():x}")
@@ -100,15 +128,9 @@ class Store:
             if (self.folder / "format").exists():
                 return
             self.journal.path.touch(mode=0o600)
-            if not os.path.lexists(self._pointer) and not self.journal.size():
+            if not os.path.lexists(self._pointer) and not self.journal.extent()[1]:
                 self.switch_to(self.new_database())
-            with (self.folder / "format.new").open("w") as file:
-                os.fchmod(file.fileno(), 0o600)
-                file.write(f"{FORMAT}\n")
-                file.flush()
-                os.fsync(file.fileno())
-            os.replace(file.name, self.folder / "format")
-            sync_folder(self.folder)
+            replace_file(self.folder / "format", b"%d\n" % FORMAT)
 
     def _check_format(self) -> None:
         found = (self.folder / "format").read_text(errors="replace").strip()

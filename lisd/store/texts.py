@@ -2,6 +2,8 @@
 
 import zstandard
 
+from lisd.store.records import BadRecordError
+
 _BLOCK = 1 << 15  # characters
 _SLACK = 200  # how far back a block's end may move, so as not to cut a word
 
@@ -25,4 +27,7 @@ class TextDecoder:
         self._decompress = zstandard.ZstdDecompressor().decompress
 
     def __call__(self, block: bytes) -> str:
-        return self._decompress(block).decode()
+        try:
+            return self._decompress(block).decode()
+        except (zstandard.ZstdError, ValueError) as error:
+            raise BadRecordError("a stored text cannot be decoded") from error

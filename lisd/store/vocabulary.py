@@ -12,7 +12,7 @@ from mypy_extensions import i32
 
 from lisd.store.database import Tables
 from lisd.store.numbers import Numbers
-from lisd.store.records import encode, pack, unpack
+from lisd.store.records import BadRecordError, encode, pack, unpack
 from lisd.store.table import bounded, number_key, searchable
 
 
@@ -78,7 +78,7 @@ class Vocabulary:
     def term(self, term: int) -> Term:
         data = self._tables["terms"].get(number_key(term))
         if data is None:
-            raise KeyError(f"term {term} is missing")
+            raise BadRecordError(f"term {term} is missing")
         return Term._make(unpack(data))
 
     def members(self, term: int) -> list[int]:

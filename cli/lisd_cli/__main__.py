@@ -1,0 +1,3 @@
+from lisd_cli.main import main
+
+main()

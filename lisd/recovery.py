@@ -1,0 +1,92 @@
+"""Rebuilding a store's database, and backing a store up."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from lisd.errors import DamagedStoreError, LisdError, StoreError
+from lisd.indexing import IndexReport, update
+from lisd.ingest.progress import Progress
+from lisd.ingest.writer import catch_up, write
+from lisd.settings import FILE_NAME
+from lisd.store.journal import LostJournalError, replace_file
+from lisd.store.locks import locked, writer_lock
+from lisd.store.store import MAINTENANCE_LOCK, Store
+
+
+_DATABASE_FILES = {"data.mdb", "lock.mdb", "seal"}
+
+
+def rebuild(store: Store, progress: Progress | None) -> IndexReport:
+    """Others go on using the old database, and both follow the one journal, until the switch."""
+    with _maintenance(store):
+        _save_user_data(store)
+        try:
+            with writer_lock(store.folder):
+                staging = Store(store.folder, store.new_database())
+            report = update(staging, ["/"], progress)
+            staging.take_over()
+            write(staging, lambda writer: None)
+        finally:
+            _delete_unused_databases(store)
+    update(store, ["/"], progress)  # what a daemon has meanwhile put into the old one
+    return report
+
+
+def backup(store: Store, folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise LisdError(f"{folder} exists already. Name a new or empty folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    folder.chmod(0o700)
+    with _maintenance(store):
+        database = store.database()
+        database.copy_to(folder / database.folder.name)
+        (folder / "current").symlink_to(database.folder.name)
+        with writer_lock(store.folder):  # the journal is copied later, so it is never behind
+            names = [n for n in (store.journal.path.name, FILE_NAME) if (store.folder / n).exists()]
+            contents = {name: (store.folder / name).read_bytes() for name in (*names, "format")}
+    for name, data in contents.items():
+        replace_file(folder / name, data)
+    catch_up(Store(folder))
+
+
+@contextmanager
+def _maintenance(store: Store) -> Iterator[None]:
+    with ExitStack() as stack:
+        try:
+            with writer_lock(store.folder):  # a writer may hold it briefly, to compact the journal
+                stack.enter_context(locked(store.folder / MAINTENANCE_LOCK, wait=False))
+        except BlockingIOError:
+            raise StoreError("another rebuild or backup of this store is running") from None
+        yield
+
+
+def _save_user_data(store: Store) -> None:
+    """If it is the journal that is lost or damaged, the database has a copy of what it said."""
+    with writer_lock(store.folder):
+        try:
+            with store.read() as snapshot:
+                position = snapshot.meta.get("journal", 0)
+                try:
+                    store.journal.read(position)
+                    store.journal.read()
+                except LostJournalError:
+                    store.journal.rewrite(snapshot.user_data(), position + 1)
+                except StoreError:
+                    tail, end = store.journal.read(position)  # fails again if the tail is damaged
+                    store.journal.rewrite(snapshot.user_data() + tail, end + 1)
+        except DamagedStoreError:
+            if not store.journal.path.exists():
+                raise StoreError(
+                    f"both the database and the journal in {store.folder} are lost. Restore a "
+                    "backup, or delete that folder and run `lisd index FOLDER`."
+                ) from None
+
+
+def _delete_unused_databases(store: Store) -> None:
+    with suppress(DamagedStoreError), writer_lock(store.folder):
+        current = store.database().folder
+        for folder in store.folder.glob("db-*"):
+            if folder != current and {f.name for f in folder.iterdir()} <= _DATABASE_FILES:
+                shutil.rmtree(folder)
