@@ -14,7 +14,6 @@ from lisd.store.journal import LostJournalError, replace_file
 from lisd.store.locks import locked, writer_lock
 from lisd.store.store import MAINTENANCE_LOCK, Store
 
-
 _DATABASE_FILES = {"data.mdb", "lock.mdb", "seal"}
 
 

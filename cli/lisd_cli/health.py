@@ -5,8 +5,8 @@ from pathlib import Path
 import typer
 
 from lisd.errors import LisdError
-from lisd_cli.progress import progress_bar
 from lisd_cli.output import message, safe, short_path, write, write_json, write_row
+from lisd_cli.progress import progress_bar
 from lisd_cli.session import Json, open_library
 
 app = typer.Typer()

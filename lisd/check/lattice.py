@@ -26,7 +26,7 @@ def check_descriptions(snapshot: Snapshot) -> Iterator[str]:
         elif document not in pending:
             tags = {snapshot.tag_attributes.attribute(tag) for tag in describer.tags_of(document)}
             if any(attribute_term(a) is None and a not in tags for a in description):
-                yield f"descriptions: {address(snapshot.documents[document])} lacks a tag of its own"
+                yield f"descriptions: {address(snapshot.documents[document])} has a stale tag"
     if described != lattice.described() or not snapshot.everything <= described | pending:
         yield "descriptions: some documents have none and are not waiting for one"
     if dict(lattice.columns()) != expected:

@@ -107,7 +107,8 @@ class Database:
         """A compact copy of the last commit. Writers go on meanwhile."""
         folder.mkdir(mode=0o700)
         with self.transaction() as tables:
-            tables.transaction.env.copy(str(folder), compact=True, txn=tables.transaction)
+            assert self._environment
+            self._environment.copy(str(folder), compact=True, txn=tables.transaction)
         with (folder / self.file.name).open("rb") as copy:
             os.fchmod(copy.fileno(), 0o600)
             os.fsync(copy.fileno())

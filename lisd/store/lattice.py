@@ -101,6 +101,9 @@ class LatticeReader:
             if key not in (DESCRIBED, TOTALS):
                 yield int.from_bytes(key), BitMap.deserialize(packed)
 
+    def stored_concepts(self) -> int:
+        return len(self._concepts)
+
     def totals(self) -> tuple[int, int, int]:
         """The stored concepts, the edges between them, and the leaves among them."""
         packed = self._columns.get(TOTALS)
