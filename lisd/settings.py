@@ -1,5 +1,6 @@
 """The user's settings: settings.toml in the store's folder."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -63,12 +64,17 @@ def load_settings(store: Path) -> Settings:
     from lisd.readers.decoding import decode
 
     try:
-        table = tomllib.loads(decode(path.read_bytes()))
+        table = tomllib.loads(_ordinary_spaces(decode(path.read_bytes())))
         return Settings(**{key: _checked(key, value) for key, value in table.items()})
     except OSError as error:
         raise SettingsError(f"{path}: {error.strerror}") from error
     except (LisdError, tomllib.TOMLDecodeError) as error:
         raise SettingsError(f"{path}: {error}") from error
+
+
+def _ordinary_spaces(text: str) -> str:
+    """Lines pasted from a web page have no-break spaces, which TOML allows only in strings."""
+    return re.sub(r"""("[^"\n]*"|'[^'\n]*')|\xa0""", lambda found: found[1] or " ", text)
 
 
 def _checked(key: str, value: object) -> Any:

@@ -28,6 +28,11 @@ def test_any_way_of_saving(tmp_path, encoding, line_end):
     )
 
 
+def test_no_break_spaces_count_only_in_strings(tmp_path):
+    (tmp_path / "settings.toml").write_text('ignore\xa0=\xa0["a\xa0b"]', "utf-8")
+    assert load_settings(tmp_path).ignore == ("a\xa0b",)
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

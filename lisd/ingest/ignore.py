@@ -110,7 +110,8 @@ def _is_maildir(folder: bytes) -> bool:
 def _matches(rule: _Rule, path: bytes, is_dir: bool) -> bool:
     if rule.only_folders and not is_dir:
         return False
-    found = rule.pattern.search(normalize("NFC", os.fsdecode(path[len(rule.folder) :])))
+    relative = path[len(rule.folder) :].decode(errors="surrogateescape")  # whatever the locale
+    found = rule.pattern.search(normalize("NFC", relative))
     # pathspec's one group marks a match with a parent, which says nothing of this entry: `!docs`
     # must not bring back docs/.git.
     return found is not None and found.lastindex is None

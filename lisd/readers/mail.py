@@ -13,6 +13,7 @@ from email.utils import parsedate_tz
 from lisd.readers.content import Content, UnreadableError
 from lisd.readers.decoding import decode
 from lisd.readers.metadata import first_line, parse_date
+from lisd.readers.plain import without_codes
 
 Reader = Callable[[bytes, str], Content]
 
@@ -77,7 +78,7 @@ def _part_text(part: Message, data: bytes, name: str, read_attachment: Reader) -
         text = decode(data, charset)
         if str(part.get_param("delsp")).lower() == "yes":  # RFC 3676 wraps inside words
             text = text.replace(" \n", "")
-        return text
+        return without_codes(text)
     if kind.startswith(("image/", "audio/", "video/")) or kind.endswith("-signature"):
         return ""
     return read_attachment(data, name).text

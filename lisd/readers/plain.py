@@ -13,11 +13,15 @@ _COLOUR_CODE = r"\x1b\[[\d;]*[A-Za-z]"
 _JSON_ESCAPE = r"\\(?:u([0-9a-fA-F]{4})|[nrt\\])"
 
 
-def read_plain(text: str, kind: str) -> Content:
+def without_codes(text: str) -> str:
+    """Drop a terminal's colour codes and inline images, which would pass for words."""
     if "\x1b" in text:
         text = re.sub(_COLOUR_CODE, "", text)
-    if ";" in text:
-        text = re.sub(_INLINE_IMAGE, "", text)
+    return re.sub(_INLINE_IMAGE, "", text) if ";" in text else text
+
+
+def read_plain(text: str, kind: str) -> Content:
+    text = without_codes(text)
     if kind in _PROSE:
         return _read_prose(text, kind)
     if kind == "tex":
