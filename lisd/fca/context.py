@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 
-from pyroaring import BitMap
+from pyroaring import AbstractBitMap, BitMap
 
 from lisd.fca.errors import ContextError
 
@@ -38,7 +38,7 @@ class Context:
     def __init__(
         self, descriptions: Mapping[str, Iterable[str]], attributes: Iterable[str] | None = None
     ) -> None:
-        described = [set(description) for description in descriptions.values()]
+        described = [set(_several(description)) for description in descriptions.values()]
         if attributes is None:
             attributes = sorted(set().union(*described))
         self.objects = tuple(descriptions)
@@ -57,6 +57,13 @@ class Context:
 
     def __repr__(self) -> str:
         return f"<Context of {len(self.objects)} objects and {len(self.attributes)} attributes>"
+
+    def _repr_svg_(self) -> str:
+        """A notebook shows a context as its lattice."""
+        from lisd.fca.drawing import to_svg
+        from lisd.fca.hasse import hasse_diagram
+
+        return to_svg(hasse_diagram(self))
 
     def extent(self, attributes: Iterable[str]) -> tuple[str, ...]:
         """The objects that have all these attributes."""
@@ -105,7 +112,7 @@ class Context:
         extent = self.having(self.attribute_ids(concept.intent))
         counts = self.counts(extent)
         covers: dict[Concept, None] = {}
-        for attribute, count in counts.most_common():
+        for attribute, count in sorted(counts.items(), key=lambda item: (-item[1], item[0])):
             if count < len(extent):
                 intent = self.shared(extent & self.columns[attribute])
                 if all(counts[other] in (count, len(extent)) for other in intent):
@@ -149,16 +156,25 @@ class Context:
             return list(range(len(self.attributes)))
         return [i for i in self.rows[objects.min()] if objects <= self.columns[i]]
 
-    def counts(self, object_ids: Iterable[int]) -> Counter[int]:
-        """How many of these objects have each attribute."""
-        return Counter(chain.from_iterable(map(self.rows.__getitem__, object_ids)))
+    def counts(self, objects: AbstractBitMap) -> Counter[int]:
+        """How many of these objects have each attribute that any has."""
+        if objects and len(objects) * len(self.rows[objects.min()]) > 8 * len(self.attributes):
+            counts = enumerate(map(objects.intersection_cardinality, self.columns))
+            return Counter({attribute: count for attribute, count in counts if count})
+        return Counter(chain.from_iterable(map(self.rows.__getitem__, objects)))
 
     def _concept_of(self, extent: BitMap) -> Concept:
         return Concept(self.attribute_names(self.shared(extent)), len(extent), self)
 
 
+def _several(names: Iterable[str]) -> Iterable[str]:
+    if isinstance(names, str):
+        raise TypeError(f"expected a list of names, not the string {names!r}")
+    return names
+
+
 def _ids(names: Iterable[str], ids: Mapping[str, int], kind: str) -> list[int]:
     try:
-        return sorted([ids[name] for name in names])
+        return sorted([ids[name] for name in _several(names)])
     except KeyError as error:
         raise ContextError(f"the context has no {kind} {error.args[0]!r}") from None

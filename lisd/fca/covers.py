@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from lisd.fca.context import Context
 from lisd.fca.lindig import Diagram
-from lisd.fca.progress import Budget, Progress
+from lisd.fca.progress import MAX_STEPS, Budget, Progress
 
-MAX_CONCEPTS = 5_000_000
 BATCH = 256  # concepts between returns to Python, which is where Ctrl-C is noticed
 
 Intent = tuple[int, ...]
@@ -53,7 +52,7 @@ def upper_covers(
 
 
 def stats(
-    context: Context, max_concepts: int | None = MAX_CONCEPTS, progress: Progress | None = None
+    context: Context, max_concepts: int | None = MAX_STEPS, progress: Progress | None = None
 ) -> LatticeStats:
     """The size of a context and of its lattice."""
     found = diagram(context.rows, 1, max_concepts, progress)

@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from lisd.fca.errors import LimitError
 
+MAX_STEPS = 5_000_000  # a step is about one concept visited
+
 Progress = Callable[[int], object]
 """Called now and then with the number of steps done so far."""
 
