@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 from librt.vecs import vec
 from mypy_extensions import i32
@@ -11,6 +12,9 @@ from lisd.fca.diagram import Diagram
 from lisd.fca.incidence import Incidence
 from lisd.fca.induction import Induction, induce
 from lisd.fca.records import key_of, unpack_covers, unpack_intent, with_bottom
+
+if TYPE_CHECKING:
+    from lisd.fca.context import Context
 
 
 class _Numbering(dict[Hashable, int]):
@@ -112,6 +116,22 @@ class Lattice:
             ]
             for attribute, inductions in induce(self._context, known).items()
         }
+
+    def context(self) -> "Context":
+        """A snapshot to list, mine, draw or export. Names and attributes become strings."""
+        from lisd.fca.context import Context
+
+        context = Context({str(name): map(str, row) for name, row in self._objects.items()})
+        if (len(context.objects), len(context.attributes)) != (
+            len(self._objects),
+            len(self._attributes),
+        ):
+            raise ValueError("two names or two attributes are the same as strings")
+        return context
+
+    def _repr_svg_(self) -> str:
+        """A notebook shows a lattice as its diagram."""
+        return self.context()._repr_svg_()
 
     def _leaves(self) -> list[frozenset[Hashable]]:
         distinct = {description: name for name, description in self._objects.items()}
