@@ -1,0 +1,96 @@
+"""`lisd lattice`, run as a user would."""
+
+import json
+import os
+import select
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from lisd import Library, fca
+
+LISD = Path(sys.executable).with_name("lisd")
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lattice")
+    notes = folder / "notes"
+    notes.mkdir()
+    for i, text in enumerate(["opec oil", "opec oil barrel", "wheat harvest", "wheat oil"]):
+        (notes / f"{i}.txt").write_text(text)
+    library = Library(folder / "store")
+    library.index(notes)
+    library.tags.add("energy/crude", query="opec")
+    library.tags.add("energy", query="oil")
+    (folder / "birds.csv").write_text(",flies,swims\nduck,X,X\ncarp\x1b[2J,,X\ncat,,\n")
+    diagonal = {f"g{i}": [f"m{j}" for j in range(40) if j != i] for i in range(40)}
+    fca.write_context(fca.Context(diagonal), folder / "endless.cxt")
+    return folder
+
+
+@pytest.fixture
+def lattice(folder):
+    def run(arguments, status=0):
+        command = [LISD, "--store", "store", "lattice", *arguments.split()]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run
+
+
+def test_the_store_and_its_export_have_the_same_lattice(lattice):
+    lattice("export out.cxt")
+    stored = json.loads(lattice("stats --json").stdout)
+    assert json.loads(lattice("stats --json --context out.cxt").stdout) == stored
+    assert len(lattice("concepts --json --limit 0").stdout.splitlines()) == stored["concepts"]
+    assert json.loads(lattice("stats --json wheat").stdout)["objects"] == 2
+
+
+def test_rules_leave_out_what_tags_mean_by_definition(lattice):
+    rules = [json.loads(line) for line in lattice("rules --json --limit 0").stdout.splitlines()]
+    assert {"about:opec"} in [set(rule["premise"]) for rule in rules]
+    for rule in rules:
+        assert not ("tag:energy/crude" in rule["premise"] and rule["conclusion"] == ["tag:energy"])
+
+
+def test_a_context_file_is_listed_as_safe_text(lattice):
+    assert lattice("rules --context birds.csv").stdout == "flies → swims, 100% of 1  lift 1.5\n"
+    listed = lattice("concepts swims --context birds.csv --extents --by stability").stdout
+    assert r"carp\x1b[2J" in listed
+    assert "cat" not in listed
+
+
+def test_a_drawing_of_hits_names_their_files(lattice, folder):
+    lattice("draw out.svg opec")
+    drawing = (folder / "out.svg").read_text()
+    assert ">1.txt<" in drawing
+    assert "2.txt" not in drawing
+
+
+def test_failures_name_the_remedy(lattice):
+    stopped = lattice("concepts --context endless.cxt --limit 0 --max-steps 500", status=1)
+    assert "--min-support" in stopped.stderr
+    assert ".svg" in lattice("draw opec", status=1).stderr
+    assert "cannot read" in lattice("stats --context missing.cxt", status=1).stderr
+
+
+def test_long_work_shows_progress_and_stops_on_ctrl_c(folder):
+    ours, theirs = os.openpty()
+    command = [LISD, "lattice", "stats", "--context", "endless.cxt"]
+    with subprocess.Popen(command, cwd=folder, stderr=theirs, env={"TERM": "xterm"}) as process:
+        try:
+            shown = b""
+            while b"Steps" not in shown:
+                assert select.select([ours], [], [], 30)[0]
+                shown += os.read(ours, 4096)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(30) == 130
+        finally:
+            process.kill()
+            os.close(ours)
+            os.close(theirs)
