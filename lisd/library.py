@@ -16,8 +16,9 @@ from lisd.query.evaluate import Evaluator
 from lisd.query.locate import address
 from lisd.query.parse import parse, parse_free_text
 from lisd.query.rank import rank
-from lisd.query.results import Answer
+from lisd.query.results import Answer, Preview
 from lisd.query.search import answer
+from lisd.query.snippets import Snippets
 from lisd.query.syntax import to_text
 from lisd.store.store import Store
 
@@ -127,6 +128,29 @@ class Library:
             hits = evaluator.documents(node)
             ranked = rank(evaluator, node, hits, len(hits) if limit is None else limit, any_word)
             return [address(snapshot.documents[document]) for document, _ in ranked]
+
+    def narrowed(self, query: str, condition: str) -> str:
+        """The query that a refinement leads to."""
+        from lisd.query.steps import narrowed
+
+        with self.store.read() as snapshot:
+            return narrowed(Evaluator(snapshot), query, condition)
+
+    def unfinished(self, query: str) -> str:
+        """What to ask while a query is being typed: `flut*` for `flut`, if only that has hits."""
+        from lisd.query.steps import unfinished
+
+        with self.store.read() as snapshot:
+            return unfinished(Evaluator(snapshot), query)
+
+    def preview(self, file: AnyPath, query: str = "") -> Preview:
+        """A document's text, and where the query's words stand in it."""
+        from lisd.inspection import require_document
+
+        node = parse(query)
+        with self.store.read() as snapshot:
+            document = require_document(self.store, snapshot, file)
+            return Snippets(Evaluator(snapshot), node).preview(document)
 
     def related(self, file: AnyPath, *, limit: int = 10) -> list[Neighbour]:
         """The nearest documents, each with the concept that it shares with this one."""

@@ -24,6 +24,14 @@ class Hit:
 
 
 @dataclass(frozen=True, slots=True)
+class Preview:
+    """A document's text or, if it is long, some pages around the query's first match."""
+
+    text: str
+    highlights: tuple[tuple[int, int], ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Refinement:
     """Adding `add` to the query leaves `count` hits. Each of `also` leaves the very same ones."""
 

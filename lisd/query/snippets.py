@@ -3,6 +3,7 @@
 from lisd.query.evaluate import Evaluator
 from lisd.query.passage import Match, Needle, best_start, find_matches, passage
 from lisd.query.rank import ranking_words
+from lisd.query.results import Preview
 from lisd.query.syntax import Node
 from lisd.store.sequences import find_word, pack_word
 from lisd.store.texts import TextDecoder
@@ -51,8 +52,13 @@ class Snippets:
             return snippet, _highlights(self._read_matches(snippet))
         return passage(text, start, start), ()
 
-    def highlights(self, text: str) -> Highlights:
-        return _highlights(self._read_matches(text))
+    def preview(self, document: int) -> Preview:
+        blocks = self._documents.text_blocks(document)
+        shown = sorted(self._likely_blocks(document, len(blocks))) if blocks else []
+        text = "".join(self._decode(blocks[number]) for number in shown)
+        if shown:
+            text = "… " * (shown[0] > 0) + text + "…" * (shown[-1] < len(blocks) - 1)
+        return Preview(text, _highlights(self._read_matches(text)) if self._numbers else ())
 
     def _read_matches(self, text: str) -> list[Match]:
         """The slow way, which also knows ligatures, broken words and the like."""
