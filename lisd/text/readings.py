@@ -34,6 +34,7 @@ _compiled = cache(re.compile)
 _JOINERS = ("-", "'", "`", "_", "&")
 _CLITICS = ("s", "d", "m", "ll", "re", "ve")  # she'd is not shed
 _MOST_PARTS = 8  # a word with more is a hash or encoded data
+_LONGEST_COMPOUND = 200
 _MOST_JOINED = 5  # an ISBN
 _FEWEST_DIGITS = 7  # a telephone number; 1-2 is not 12
 
@@ -119,6 +120,8 @@ def _bigrams(text: str, kinds: str, start: int, end: int) -> Iterator[Span]:
 
 def _parts(text: str, kinds: str, start: int, end: int) -> Iterator[list[Span]]:
     """What getName, 10kg, notepad++ and 12,345 (two cells of a table, perhaps) are made of."""
+    if end - start > _LONGEST_COMPOUND:
+        return
     if kinds[end - 1] in "+#" and end - start <= len("c++"):
         return  # C++ is not C
     if kinds[start:end].endswith(("'t", "'T")):

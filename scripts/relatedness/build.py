@@ -21,8 +21,9 @@ TABLE = Path(__file__).parents[2] / "lisd" / "text" / "data" / "relatedness.tsv"
 LINKED_SHARE = 0.25  # of a word's uses must be in senses that WordNet links to the other
 DEFINED_CLOSE = 0.42  # mean of the cosine of the words and the cosine of their definitions
 DERIVED_CLOSE = 0.34  # the same, for a verb and a word that is spelt as if made from it
+LINKED_CLOSE = 0.28  # the same, for words linked through a sense that is rare for one
 WORD_CLOSE = 0.45  # cosine of the words, when WordNet lacks one of them
-NAME_CLOSE = 0.65  # the same for a name
+NAME_CLOSE = 0.42  # cosine of the definitions, for a name and a common word
 SENSES = 3  # of each part of speech make up a word's definition
 
 VERB_SUFFIXES = ("er", "or", "able", "ably", "ment", "ion", "ation", "ive", "al", "ance", "ence")
@@ -54,7 +55,7 @@ class Relatedness:
         pairs = list(product(self._heads(first), self._heads(second)))
         if any(self._derives(a, b) or self._derives(b, a) for a, b in pairs):
             return "d"
-        if any(max(self._share(a, b), self._share(b, a)) >= LINKED_SHARE for a, b in pairs):
+        if any(self._is_linked(a, b) for a, b in pairs):
             return "w"
         return "m" if any(self._is_close(a, b) for a, b in pairs) else None
 
@@ -84,19 +85,28 @@ class Relatedness:
             return share >= LINKED_SHARE
         return share > 0 and self._closeness(word, base) >= DERIVED_CLOSE
 
+    def _is_linked(self, first: str, second: str) -> bool:
+        """A link from a usual sense may end in a rare one, as from evening to even."""
+        least, most = sorted((self._share(first, second), self._share(second, first)))
+        if most < LINKED_SHARE:
+            return False
+        if not (self._lexicon.senses(first) and self._lexicon.senses(second)):
+            return True
+        return least >= LINKED_SHARE or self._closeness(first, second) >= LINKED_CLOSE
+
     def _share(self, word: str, other: str) -> float:
         return sum(w for s, w in self._weighted(word) if other in s.linked or other in s.synonyms)
 
     def _is_close(self, first: str, second: str) -> bool:
-        names = self._lexicon.is_name(first), self._lexicon.is_name(second)
-        defined = self._lexicon.senses(first) and self._lexicon.senses(second)
-        if names[0] != names[1] and not (self._model.knows(first) and self._model.knows(second)):
-            # The model would see their shared spelling, which says nothing about a name.
-            return bool(defined) and self._meaning(first) @ self._meaning(second) >= DEFINED_CLOSE
-        if defined:
+        """The model sees shared spelling as closeness, which says nothing about a name."""
+        names = self._lexicon.is_name(first) + self._lexicon.is_name(second)
+        if self._lexicon.senses(first) and self._lexicon.senses(second):
+            if names == 1:
+                return self._meaning(first) @ self._meaning(second) >= NAME_CLOSE
             return self._closeness(first, second) >= DEFINED_CLOSE
-        least = NAME_CLOSE if any(names) else WORD_CLOSE
-        return self._vectors[first] @ self._vectors[second] >= least
+        if names:
+            return names == 2 and first[:-1] == second[:-1]  # transliterations: Dmitri, Dmitry
+        return self._vectors[first] @ self._vectors[second] >= WORD_CLOSE
 
     def _closeness(self, first: str, second: str) -> float:
         words = self._vectors[first] @ self._vectors[second]

@@ -23,10 +23,6 @@ class Model:
         tokenizer.padding = None
         self._tokenizer = tokenizer.compile()
 
-    def knows(self, word: str) -> bool:
-        """Whether the word is one token. Other words are embedded partly by their spelling."""
-        return len(self._tokenizer.encode(word).ids) == 3  # with the start and the end
-
     def embed(self, texts: Iterable[str]) -> dict[str, np.ndarray]:
         """A unit vector for each text. Texts of one length share a batch, so none is padded."""
         by_length = defaultdict(list)
