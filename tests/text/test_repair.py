@@ -71,7 +71,9 @@ def test_a_word_outside_the_library_finds_its_relatives_only(word, groups, expec
 
 
 def test_an_explanation_has_the_context_and_a_reason_for_each_pair():
-    explained = explain_split("experi", ["experiments", "experience", "experiment"], table_evidence())
+    explained = explain_split(
+        "experi", ["experiments", "experience", "experiment"], table_evidence()
+    )
     assert explained.context["experiment"] == ["experiment", "experiments"]
     assert explained.pairs["experiment", "experiments"] == Judgement(True, "forms of one word")
     assert not explained.pairs["experience", "experiment"].related
