@@ -26,7 +26,8 @@ def folder(tmp_path_factory):
     library.index(notes)
     library.tags.add("energy/crude", query="opec")
     library.tags.add("energy", query="oil")
-    (folder / "birds.csv").write_text(",flies,swims\nduck,X,X\ncarp\x1b[2J,,X\ncat,,\n")
+    birds = {"duck": ["flies", "swims"], "carp\x1b[2J": ["swims"], "cat": []}
+    (folder / "birds.json").write_text(json.dumps(birds))
     diagonal = {f"g{i}": [f"m{j}" for j in range(40) if j != i] for i in range(40)}
     fca.write_context(fca.Context(diagonal), folder / "endless.cxt")
     return folder
@@ -59,8 +60,8 @@ def test_rules_leave_out_what_tags_mean_by_definition(lattice):
 
 
 def test_a_context_file_is_listed_as_safe_text(lattice):
-    assert lattice("rules --context birds.csv").stdout == "flies → swims, 100% of 1  lift 1.5\n"
-    listed = lattice("concepts swims --context birds.csv --extents --by stability").stdout
+    assert lattice("rules --context birds.json").stdout == "flies → swims, 100% of 1  lift 1.5\n"
+    listed = lattice("concepts swims --context birds.json --extents --by stability").stdout
     assert r"carp\x1b[2J" in listed
     assert "cat" not in listed
 
