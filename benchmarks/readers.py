@@ -1,6 +1,6 @@
 """How the readers scale, and what indexing adds to extracting PDFs.
 
-    python benchmarks/readers.py [scaling] [small] [mailbox] [pdfs] [--data DIR]
+    python benchmarks/readers.py [scaling] [small] [mailbox] [pdfs] [typeset] [--data DIR]
 
 Files are generated from Reuters' text. Each reading is measured in a fresh process.
 """
@@ -13,7 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -65,7 +65,8 @@ def mailbox_of(lines: list[str]) -> bytes:
     )
 
 
-def scaling(lines: list[str], scratch: Path) -> None:
+def scaling(data: Path, scratch: Path) -> None:
+    lines = corpus_lines(data)
     makers: dict[str, Callable[[list[str]], bytes]] = {
         "txt": make.text,
         "cp1252.txt": lambda lines: "\n".join([*lines, "café"]).encode("cp1252"),
@@ -90,7 +91,8 @@ def scaling(lines: list[str], scratch: Path) -> None:
         print(f"{extension:12}{cells}{large[0] / small[0]:13.1f}")
 
 
-def small(lines: list[str], scratch: Path) -> None:
+def small(data: Path, scratch: Path) -> None:
+    lines = corpus_lines(data)
     paths = [scratch / f"{n}.txt" for n in range(5000)]
     for n, path in enumerate(paths):
         path.write_bytes(make.text(lines[n * 10 : n * 10 + 15]))
@@ -100,7 +102,8 @@ def small(lines: list[str], scratch: Path) -> None:
     print(f"a small text file: {ours * 1e6:.0f} µs; Path.read_text {bare * 1e6:.0f} µs")
 
 
-def mailbox(lines: list[str], scratch: Path) -> None:
+def mailbox(data: Path, scratch: Path) -> None:
+    lines = corpus_lines(data)
     path, piece = scratch / "Inbox", mailbox_of(lines)
     with path.open("wb") as file:
         for copy in range(2 * 10**9 // len(piece)):
@@ -113,17 +116,31 @@ def mailbox(lines: list[str], scratch: Path) -> None:
     )
 
 
-def pdfs(lines: list[str], scratch: Path) -> None:
+def pdfs(data: Path, scratch: Path) -> None:
+    """The hard case: bare text in a built-in font, all different, costs pypdfium2 very little."""
+    source = cycle(corpus_lines(data))
+    files = (make.pdf(list(islice(source, (1 + n % 20) * PAGE))) for n in range(300))
+    _index_against_extracting("300 generated PDFs", files, scratch)
+
+
+def typeset(data: Path, scratch: Path) -> None:
+    """The easy case: real fonts and layout, but the same few words again and again."""
+    samples = [
+        (data / "formats" / name).read_bytes() for name in ("testPDF.pdf", "testPDFVarious.pdf")
+    ]
+    _index_against_extracting("600 copies of two real PDFs", samples * 300, scratch)
+
+
+def _index_against_extracting(label: str, files: Iterable[bytes], scratch: Path) -> None:
     """Both sides are whole processes, so start-up counts."""
-    folder, source = scratch / "pdfs", cycle(lines)
+    folder = scratch / "pdfs"
     folder.mkdir()
-    for n in range(300):
-        (folder / f"{n}.pdf").write_bytes(make.pdf(list(islice(source, (1 + n % 20) * PAGE))))
+    for n, data in enumerate(files):
+        (folder / f"{n}.pdf").write_bytes(data)
     lisd = [Path(sys.executable).with_name("lisd"), "--store", scratch / "store", "index", folder]
     peer, ours = _timed([sys.executable, "-c", EXTRACT, folder]), _timed(lisd)
-    for name, (wall, cpu) in {"pypdfium2": peer, "lisd index": ours}.items():
-        ratios = f"{wall / peer[0]:.2f}× wall, {cpu / peer[1]:.2f}× CPU"
-        print(f"300 PDFs, {name}: {wall:.2f} s, CPU {cpu:.2f} s ({ratios})")
+    for clock, theirs, own in zip(("wall", "CPU"), peer, ours, strict=True):
+        print(f"{label}, {clock}: lisd {own:.2f} s, pypdfium2 {theirs:.2f} s, {own / theirs:.2f}×")
 
 
 def _cpu(work: Callable[[], object]) -> float:
@@ -141,17 +158,16 @@ def _timed(command: list[str | Path]) -> tuple[float, float]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (scaling, small, mailbox, pdfs)}
+    parts = {part.__name__: part for part in (scaling, small, mailbox, pdfs, typeset)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(parts):
         parser.error(f"no such part: {', '.join(unknown)}")
-    lines = corpus_lines(arguments.data)
     for name in arguments.parts or parts:
         with tempfile.TemporaryDirectory() as scratch:
-            parts[name](lines, Path(scratch))
+            parts[name](arguments.data, Path(scratch))
 
 
 if __name__ == "__main__":

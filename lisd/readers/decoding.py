@@ -1,6 +1,7 @@
 """From bytes to text, for everything that people save as plain text."""
 
 import codecs
+import re
 
 from lisd.readers.content import UnreadableError
 
@@ -36,6 +37,8 @@ def _decode(data: bytes, declared: str | None) -> str:
                 return data.decode(_MEANT.get(name, name))
             except (ValueError, LookupError):
                 continue
+        if not shifts and (text := _nearly_utf8(data)):
+            return text
     import chardet
 
     found = chardet.detect(
@@ -48,3 +51,15 @@ def _decode(data: bytes, declared: str | None) -> str:
     if found["encoding"] is None:
         raise UnreadableError(f"not a document ({found['mime_type']})")
     return data.decode(found["encoding"], "replace")
+
+
+def _nearly_utf8(data: bytes) -> str | None:
+    """UTF-8 to which an old program added a few bytes. chardet would garble all the rest."""
+    valid = data.decode(errors="ignore")
+    stray = len(data) - len(valid.encode())
+    if len(valid) - len(valid.encode("ascii", "ignore")) < 4 * stray:
+        return None
+    text = data.decode(errors="surrogateescape")
+    return re.sub(
+        "[\udc80-\udcff]", lambda m: bytes([ord(m[0]) & 0xFF]).decode("cp1252", "replace"), text
+    )

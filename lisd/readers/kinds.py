@@ -12,7 +12,7 @@ _FIELD = rb"[!-9;-~]{1,80}:"
 MAILBOX_SEPARATOR = rb"From [^\n]{0,300}?\d:\d\d[^\n]{0,60}\n(?=>?From |" + _FIELD + rb")"
 _SIGNATURE = re.compile(
     rb"(?P<zip>PK\x03\x04)|(?P<ole>\xd0\xcf\x11\xe0)|(?:\xef\xbb\xbf)?\s{0,64}"
-    rb"(?:(?P<pdf>%PDF-)|(?P<rtf>\{\\rtf)|(?P<ps>%!PS)|(?P<mbox>" + MAILBOX_SEPARATOR + rb"))"
+    rb"(?:(?P<pdf>%PDF-\d)|(?P<rtf>\{\\rtf)|(?P<ps>%!PS)|(?P<mbox>" + MAILBOX_SEPARATOR + rb"))"
 )
 _HEADERS = rb"(?:\xef\xbb\xbf)?(?:" + _FIELD + rb".*(?:\n|\Z)(?:[ \t].*\n)*)+"
 _MAIL_START = rb"\xff\xfe|\xfe\xff|(?:\xef\xbb\xbf)?\s*(?:From |" + _FIELD + rb")"

@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from email import message_from_bytes
+from email.errors import HeaderParseError
+from email.header import decode_header
 from email.message import Message
 from email.policy import Compat32
 from email.utils import parsedate_tz
@@ -18,11 +20,13 @@ from lisd.readers.plain import without_codes
 Reader = Callable[[bytes, str], Content]
 
 _SHOWN_HEADERS = ("Subject", "From", "To", "Cc", "Bcc", "Reply-To", "Newsgroups", "Keywords")
+_ENCODED_WORD = r"=\?[\w.:*-]+\?[bq]\?[ ->@-~]*\?="
+_ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(?: ?{_ENCODED_WORD})*", re.ASCII | re.IGNORECASE)
 _WIDE = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 class _AsWritten(Compat32):
-    """Leaves headers unparsed. The default policy is ten times slower and raises on odd ones."""
+    """Leaves headers unparsed. The default policy is far slower and raises on odd ones."""
 
     def header_fetch_parse(self, name: str, value: str) -> str:
         return value
@@ -44,7 +48,7 @@ def read_mail(data: bytes, read_attachment: Reader) -> Content:
 
 
 def _texts(message: Message, read_attachment: Reader) -> Iterator[str]:
-    seen: set[str] = set()
+    previous = ""
     for part in message.walk():
         if part is not message and ("From" in part or "Subject" in part):  # a forwarded message
             yield _headers(part)
@@ -60,10 +64,13 @@ def _texts(message: Message, read_attachment: Reader) -> Iterator[str]:
             continue  # a picture or a locked file does not cost the message
         # A body often comes as both text and HTML. Either may be a stub, so both are read, but
         # one that adds no word is dropped, or every word would count twice.
-        words = set(re.findall(r"\w+", text))
-        if name or not words <= seen:
+        if name or not (previous and _words(text) <= _words(previous)):
             yield text
-        seen |= words
+        previous = text
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))
 
 
 def _part_text(part: Message, data: bytes, name: str, read_attachment: Reader) -> str:
@@ -97,12 +104,14 @@ def _decoded(value: str, message: Message) -> str:
     if not value.isascii() or "\x1b" in value:
         with suppress(UnreadableError):
             value = decode(value.encode(errors="surrogateescape"), message.get_content_charset())
-    value = " ".join(value.split())
-    if "=?" not in value:
-        return value
-    from email.policy import default
+    return _ENCODED_WORDS.sub(_decoded_words, " ".join(value.split()))
 
-    return str(default.header_factory("Subject", value))
+
+def _decoded_words(found: re.Match[str]) -> str:
+    try:
+        return "".join(decode(data, charset) for data, charset in decode_header(found[0]))
+    except (HeaderParseError, UnreadableError):
+        return found[0]
 
 
 def _sender(written: str) -> str:

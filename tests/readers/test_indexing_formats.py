@@ -76,7 +76,7 @@ def test_a_mailbox_grows_by_its_new_messages_only(library, folder):
     messages = [make.mail([word], message_id=f"{word}@x") for word in ("pear", "plum", "quince")]
     (folder / "Inbox").write_bytes(make.mbox(messages[:2]))
     library.index(folder)
-    library.tags.add("ripe", [f"{folder}/Inbox#plum@x"])
+    library.tags.add("ripe", f"{folder}/Inbox#plum@x")
     seen = messages[1].replace(b"\n\n", b"\nStatus: RO\n\n", 1)
     (folder / "Inbox").write_bytes(make.mbox([messages[0], seen, messages[2]]))
     report = library.index()
@@ -97,7 +97,7 @@ def test_maildir(library, folder):
             (box / part / "1709.M1P2.host").write_bytes(make.mail([f"in{part}"]))
     library.index(folder)
     assert [library.count(f"type:mail in{part}") for part in ("cur", "new", "tmp")] == [2, 2, 0]
-    library.tags.add("answer", [folder / "new/1709.M1P2.host"])
+    library.tags.add("answer", folder / "new/1709.M1P2.host")
     (folder / "new/1709.M1P2.host").rename(folder / "cur/1709.M1P2.host:2,S")
     library.index()
     assert names(library, "tag:answer") == ["1709.M1P2.host:2,S"]
@@ -107,7 +107,7 @@ def test_reading_again_keeps_the_tags_given_through_lisd(library, folder):
     note = folder / "a.md"
     note.write_text("---\ntags: garden, finance/tax\n---\nseeds")
     library.index(folder)
-    library.tags.add("todo", [note])
+    library.tags.add("todo", note)
     assert library.count("tag:garden tag:finance tag:todo") == 1
     note.write_text("---\ntags: [broken\n---\nbulbs")
     library.index()

@@ -58,6 +58,11 @@ def test_subjects(subject):
     )
 
 
+def test_encoded_words_with_loose_labels():
+    subject = b"Subject: =?gb2312?B?1uzpRrv5?= =?x-unknown?q?_S=E4ure?= x =?utf-8?b?A?=\n\nbody"
+    assert read_bytes(subject, "a.eml").title == "朱镕基 Säure x =?utf-8?b?A?="
+
+
 @pytest.mark.parametrize("charset", ["iso-8859-1", "us-ascii", "utf-8", "x-unknown", "base64"])
 @pytest.mark.parametrize("actual", ["cp1252", "utf-8"])
 def test_a_wrong_charset_label(charset, actual):

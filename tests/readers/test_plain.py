@@ -43,6 +43,10 @@ def test_undeclared_encodings(text, encoding):
     assert read_bytes(text.encode(encoding), "a.txt").text == text
 
 
+def test_a_stray_byte_does_not_garble_utf8():
+    assert read_bytes(GERMAN.encode() * 2 + b"caf\xe9", "a.txt").text == GERMAN * 2 + "café"
+
+
 @pytest.mark.parametrize(
     ("name", "kind"),
     [
