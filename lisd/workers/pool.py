@@ -96,7 +96,7 @@ class LocalWorkers(Executor):
                 self._changed.wait_for(lambda: self._tasks or self._closed, self._idle_seconds)
                 if not self._tasks:
                     self._retire(worker)
-                    self._threads.remove(threading.current_thread())
+                    self._threads.discard(threading.current_thread())
                     return
                 task = self._tasks.popleft()
                 if not task.future.set_running_or_notify_cancel():
