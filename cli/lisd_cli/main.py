@@ -17,6 +17,7 @@ from lisd_cli.output import explain
 MODULES = {
     "indexing": ("index", "watch", "forget"),
     "query": ("query",),
+    "browse": ("browse",),
     "documents": ("show", "related"),
     "tag": ("tag",),
     "lattice": ("lattice",),

@@ -1,0 +1,36 @@
+"""`lisd browse`. Textual is loaded only when the command runs."""
+
+import gc
+import sys
+from typing import Annotated
+
+import typer
+
+from lisd.errors import UsageError
+from lisd_cli.session import complete_query, join_query, open_library
+
+app = typer.Typer()
+
+
+@app.command()
+def browse(
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="[QUERY]...", autocompletion=complete_query)
+    ] = None,
+) -> None:
+    """Navigate in the terminal: search as you type, narrow, widen, open and tag.
+
+    F1 lists the keys.
+
+    Example: lisd browse invoice date:2024
+    """
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise UsageError("browse needs a terminal. In a script or a pipe, use `lisd query`.")
+    from lisd_cli.browse.background import Background
+    from lisd_cli.browse.browser import Browser
+
+    with Background(open_library()) as background:
+        browser = Browser(background, join_query(words))
+        gc.freeze()  # a full collection of the loaded modules would be felt as a pause
+        browser.run()
+    raise typer.Exit(browser.return_code or 0)

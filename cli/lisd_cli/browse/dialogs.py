@@ -1,0 +1,160 @@
+"""What opens over the main screen: a document's tags, and the list of keys."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical, VerticalScroll
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.suggester import SuggestFromList
+from textual.widgets import Footer, Input, Static
+
+from lisd.errors import LisdError
+from lisd.inspection import DocumentInfo
+from lisd.library import Library
+from lisd.query.results import Hit
+from lisd_cli.browse.background import Background
+from lisd_cli.browse.lists import Rows
+from lisd_cli.output import safe
+
+Change = Callable[[Library], str]
+"""A write, which returns what to tell the user."""
+
+_KEYS = (
+    ("Anywhere", "In a list", ""),
+    ("Tab", "← →", "Move to another pane"),
+    ("", "/", "Edit the query"),
+    ("", "Enter", "Take the way under the cursor, or open the hit"),
+    ("Ctrl+↑", "u", "Up to the closest broader query"),
+    ("Esc", "b", "Back to where you were"),
+    ("Ctrl+O", "o", "Open the file"),
+    ("Ctrl+T", "t", "Tag the file, and accept or reject suggestions"),
+    ("Ctrl+N", "n", "Next match in the preview"),
+    ("Ctrl+Q", "q", "Quit"),
+)
+_SYNTAX = """
+wing flutter      both words     "boundary layer"    these words as written
+a OR b, -a, ( )   Boolean        aero*               prefix
+about:flutter     a key term     tag:finance         a tag, or any below it
+in:papers/2024    a folder       date:2023-06..2024  a date or a range
+type: lang: author: title: name: path:  is:tagged is:untagged is:automatic"""
+
+
+class Field(Input):
+    """One line of text, in which even a pasted escape sequence is only text."""
+
+    def __init__(self, placeholder: str, id: str) -> None:
+        super().__init__("", placeholder, id=id, compact=True, select_on_focus=False)
+        self.cursor_blink = False
+
+    def validate_value(self, value: str) -> str:
+        return safe(value.replace("\t", " "))
+
+
+class Help(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,q,question_mark,f1,enter", "dismiss", "Close")
+    ]
+
+    def compose(self) -> ComposeResult:
+        keys = "\n".join(f"{anywhere:10}{letter:11}{does}" for anywhere, letter, does in _KEYS)
+        text = Content(f"{keys}\n{_SYNTAX}").stylize("bold", 0, keys.index("\n"))
+        yield VerticalScroll(Static(text), classes="dialog")
+        yield Footer()
+
+
+@dataclass(frozen=True, slots=True)
+class _Tag:
+    name: str
+    suggested: bool
+
+
+class _Tags(Rows[_Tag]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "select", "Accept"),
+        Binding("x,delete", "screen.refuse", "Reject or remove"),
+    ]
+
+
+class TagDialog(ModalScreen[None]):
+    """It closes on any change, which `change` then makes in the background."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down", "focus_list", "List"),
+        Binding("escape", "dismiss", "Close"),
+    ]
+
+    def __init__(self, background: Background, hit: Hit, change: Callable[[Change], None]) -> None:
+        super().__init__()
+        self._background = background
+        self._hit = hit
+        self._change = change
+        self._field = Field("Type a tag and press Enter; → completes it", id="tag")
+        self._tags = _Tags(id="tags")
+
+    def compose(self) -> ComposeResult:
+        title = Static(Content.styled(safe(self._hit.title[:200]), "bold"), id="title")
+        yield Vertical(title, self._field, self._tags, classes="dialog")
+        yield Footer()
+
+    @work
+    async def on_mount(self) -> None:
+        address, read = self._hit.address, self._background.read
+        try:
+            known = await read(lambda library: [entry.tag for entry in library.tags.counts()])
+            self._field.suggester = SuggestFromList(map(safe, known), case_sensitive=False)
+            rows = list(_given(await read(lambda library: library.show(address))))
+            self._tags.fill(rows)
+        except LisdError as error:
+            self._tags.fill([(None, Content.styled(safe(str(error)), "ansi_red"))])
+
+    def action_focus_list(self) -> None:
+        self._tags.focus()
+
+    @on(Input.Submitted)
+    def _typed(self) -> None:
+        if tag := self._field.value.strip():
+            self._finish(_add, tag)
+
+    @on(Rows.OptionSelected)
+    def _accept(self) -> None:
+        if tag := self._tags.item:
+            self._finish(_add, tag.name)
+
+    def action_refuse(self) -> None:
+        if tag := self._tags.item:
+            self._finish(_reject if tag.suggested else _remove, tag.name)
+
+    def _finish(self, edit: Callable[[Library, str, str], str], tag: str) -> None:
+        if self.is_active:  # a second key may have been waiting
+            self._change(lambda library: edit(library, tag, self._hit.address))
+            self.dismiss()
+
+
+def _given(info: DocumentInfo) -> Iterator[tuple[_Tag | None, Content]]:
+    if info.tags:
+        yield None, Content.styled("Has", "bold")
+    notes = dict.fromkeys(info.automatic_tags, "  automatic")
+    notes |= dict.fromkeys(info.file_tags, "  in the file")
+    for tag in info.tags:
+        yield _Tag(tag, False), Content.assemble(f"  {safe(tag)}", (notes.get(tag, ""), "dim"))
+
+
+def _add(library: Library, tag: str, address: str) -> str:
+    library.tags.add(tag, address)
+    return f"Tagged it {tag}."
+
+
+def _reject(library: Library, tag: str, address: str) -> str:
+    library.tags.reject(tag, address)
+    return f"{tag} will not be suggested for it again."
+
+
+def _remove(library: Library, tag: str, address: str) -> str:
+    if library.tags.remove(tag, address).in_files:
+        raise LisdError(f"{tag} is in the file, and lisd never changes your files. Edit it there.")
+    return f"Removed {tag}."

@@ -1,0 +1,118 @@
+import os
+import random
+import threading
+
+import pytest
+from rich.cells import cell_len
+from textual import events
+
+from lisd.errors import UsageError
+from lisd.store.locks import writer_lock
+from lisd_cli.browse.background import Background
+from lisd_cli.browse.page import wrapped_rows
+
+
+def test_opening_passes_the_path_as_one_argument(add, browse, folder, opened, monkeypatch):
+    name = os.fsdecode(b"-a $(b); 'c' \xe9.txt")
+    once = os.fsencode(folder / name) + b"\0"
+
+    async def scenario(user):
+        await user.sees("Odd name")
+        user.press("ctrl+o")
+        await user.until(lambda: opened.read_bytes() == once)
+        monkeypatch.setenv("OPENER_STATUS", "3")
+        await user.click("Odd name", times=2)
+        await user.sees("could not open it (exit status 3)")
+        assert opened.read_bytes() == once * 2
+        monkeypatch.setenv("PATH", os.fspath(folder))
+        user.press("o")
+        await user.sees("cannot run")
+        (folder / name).unlink()
+        user.press("enter")
+        await user.sees("is gone")
+
+    add({name: "Odd name\n\nSome text."})
+    browse(scenario)
+
+
+def test_tagging_and_untagging(add, browse, library, folder):
+    async def scenario(user):
+        await user.sees("Wheat harvest")
+        user.press("ctrl+t", "'to read'", "enter")
+        await user.sees("Tagged it to read.", "Wheat harvest  to read")
+        assert library.show(folder / "farm/wheat.txt").tags == ("to read",)
+        user.press("ctrl+t")
+        await user.sees("Has")
+        user.press("down", "x")
+        await user.sees("Removed to read.")
+        assert library.show(folder / "farm/wheat.txt").tags == ()
+        user.press("ctrl+t", "'//'", "enter")
+        await user.sees("cannot be a tag")
+
+    add()
+    browse(scenario, "wheat")
+
+
+def test_a_write_that_must_wait_holds_nothing_up_and_survives_quitting(add, browse, library):
+    held, release = threading.Event(), threading.Event()
+
+    def other_writer():
+        with writer_lock(library.path):
+            held.set()
+            release.wait(60)
+
+    async def scenario(user):
+        await user.sees("Wheat harvest")
+        user.press("ctrl+t", "'one'", "enter", "ctrl+t", "'two'", "enter")
+        await user.sees("Saving…")
+        user.press("ctrl+u", "'tail'")
+        await user.sees("A tail may flutter")
+        assert not library.count("is:tagged")
+        user.press("ctrl+q")
+        await user.until(lambda: user.app.return_code == 0)
+        threading.Timer(0.2, release.set).start()
+
+    add()
+    threading.Thread(target=other_writer, daemon=True).start()
+    held.wait()
+    browse(scenario, "wheat")
+    assert library.count("wheat tag:one tag:two") == 1
+
+
+def test_a_write_that_fails_after_quitting_is_reported(library):
+    with pytest.raises(UsageError), Background(library) as background:
+        background.write(lambda library: library.tags.add("", "a.txt"))
+
+
+def test_users_text_stays_text(add, browse, library, folder):
+    name = os.fsdecode(b"[b]\x1b[2J\xff/[red]\x1b[1m\xe9.md")
+    text = "# [/] [@click=app.quit]odd[/] \u202e\n\nodd [bold]text[/bold] \x1b]0;title\x07 \x9b1m"
+
+    def is_plain(user):
+        return all(row.text.isprintable() for row in user.rows())
+
+    async def scenario(user):
+        await user.click("[@click")
+        await user.sees("[bold]text[/bold] \\x1b]0;title\\x07", "[b]x[i]", "in:")
+        assert is_plain(user)
+        user.press("ctrl+t")
+        await user.sees("Has", "  [b]x[i]")
+        assert is_plain(user)
+        user.press("escape", "/")
+        user.app.post_message(events.Paste(" [/b]\x1b[31m"))
+        await user.sees("odd [/b]\\x1b[31m", "Fails on")
+        assert is_plain(user)
+
+    add({name: text, "other.txt": "Another\n\nIt is odd, but less so, and it goes on and on. " * 9})
+    library.tags.add("[b]x[i]", folder / name)
+    browse(scenario, "odd")
+
+
+def test_wrapping_loses_nothing_and_fits():
+    chance = random.Random(1)
+    for _ in range(500):
+        pieces = ["a", "word", " ", "   ", "\n", "漢字", "é", "x" * 30]
+        text, width = "".join(chance.choices(pieces, k=40)), chance.randint(2, 120)
+        rows = [text[start:end] for start, end in wrapped_rows(text, width)]
+        assert "".join("".join(rows).split()) == "".join(text.split())
+        assert all(cell_len(row.replace("\n", " ")) <= width for row in rows)
