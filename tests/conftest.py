@@ -30,3 +30,20 @@ def shared_data():
     if not data.is_dir():
         pytest.skip("needs the public corpora in ../shared/data")
     return data
+
+
+@pytest.fixture(scope="session")
+def workers():
+    """Shared, since starting a reading process takes longer than most tests."""
+    from lisd.workers import LocalWorkers
+
+    with LocalWorkers(1, idle_seconds=600) as executor:
+        yield executor
+
+
+@pytest.fixture
+def home(tmp_path, workers):
+    """A folder of documents and its library."""
+    from homes import Home
+
+    return Home(tmp_path, workers)

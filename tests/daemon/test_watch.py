@@ -1,0 +1,182 @@
+"""A real daemon, on a real folder."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+from homes import LISD, eventually
+
+from lisd_daemon.hints import EVERYWHERE, Hints
+
+
+@contextmanager
+def daemon(home, command=LISD, **environment):
+    log = home.base / "log"
+    with log.open("w") as stderr:
+        arguments = [*command, "--store", home.store, "watch", home.folder]
+        process = subprocess.Popen(arguments, stderr=stderr, env=os.environ | environment)
+    try:
+        eventually(lambda: "Watching" in log.read_text())
+        yield process
+        process.terminate()
+        assert process.wait(20) == 0
+    finally:
+        process.kill()
+    assert "Traceback" not in log.read_text()
+
+
+def sees(home, query, *names):
+    eventually(lambda: home.hits(query) == set(names))
+
+
+def test_it_follows_every_kind_of_change(home):
+    path = home.write("a.txt", "violin")
+    with daemon(home):
+        sees(home, "violin", "a.txt")
+        home.library.tags.add("keep", path)
+        path.rename(home / "a.txt~")
+        home.write("a.txt", "trumpet")
+        (home / "a.txt~").unlink()
+        sees(home, "tag:keep about:trumpet", "a.txt")
+
+        (home / "x/y/z").mkdir(parents=True)
+        path.rename(home / "x/y/z/b.txt")
+        sees(home, "tag:keep", "x/y/z/b.txt")
+        (home / "x").rename(home.base / "away")
+        sees(home, "")
+        (home.base / "away").rename(home / "back")
+        sees(home, "tag:keep", "back/y/z/b.txt")
+        home.write("back/y/z/b.txt", "chorus")
+        sees(home, "chorus", "back/y/z/b.txt")
+
+        home.write("late.pdf", "")
+        home.write(".lisdignore", "back/")
+        sees(home, "chorus")
+        home.write("late.pdf", "it was text after all")
+        sees(home, "text", "late.pdf")
+        assert home.library.status().skipped == ()
+        assert "chorus" not in (home.base / "log").read_text()
+    assert home.library.check() == []
+
+
+def test_it_survives_its_folder_being_replaced(home):
+    home.write("a.txt", "violin")
+    with daemon(home):
+        sees(home, "violin", "a.txt")
+        home.folder.rename(home.base / "unplugged")
+        eventually(lambda: "Its index is kept" in (home.base / "log").read_text())
+        sees(home, "violin", "a.txt")
+        home.write("b.txt", "trumpet")
+        sees(home, "", "b.txt")
+        shutil.rmtree(home.folder)
+        home.write("c.txt", "chorus")
+        sees(home, "", "c.txt")
+        home.write("d.txt", "octave")
+        sees(home, "octave", "d.txt")
+
+
+def test_it_works_beside_other_commands(home):
+    home.write("a.txt", "violin")
+    (other := home.base / "other").mkdir()
+    with daemon(home) as process:
+        assert f"process {process.pid}" in home.run("watch", status=1).stderr.decode()
+        assert home.library.status().daemon
+        home.index(other)
+        (other / "b.txt").write_text("trumpet")
+        sees(home, "trumpet", "../other/b.txt")
+        home.library.forget(other)
+        (other / "c.txt").write_text("trumpet")
+
+        home.library.tags.add("keep", home / "a.txt")
+        os.truncate(home.store / "current/data.mdb", 9000)
+        eventually(lambda: "lisd rebuild" in (home.base / "log").read_text())
+        home.library.rebuild()
+        home.write("a.txt", "sonata")
+        sees(home, "tag:keep sonata", "a.txt")
+        sees(home, "trumpet")
+    assert not home.library.status().daemon
+
+
+def test_it_catches_up_after_events_were_lost(home):
+    queue = int(open("/proc/sys/fs/inotify/max_queued_events").read())  # noqa: SIM115
+    if queue > 100_000:
+        pytest.skip("this kernel's event queue is too long to fill")
+    noise = [home.write(name, "") for name in (".a", ".b")]
+    with daemon(home) as process:
+        home.write("first.txt", "violin")
+        sees(home, "violin", "first.txt")
+        process.send_signal(signal.SIGSTOP)
+        for number in range(queue + 100):
+            os.utime(noise[number % 2])
+        home.write("unheard/a.txt", "trumpet")
+        process.send_signal(signal.SIGCONT)
+        sees(home, "trumpet", "unheard/a.txt")
+        assert "Events were lost" in (home.base / "log").read_text()
+
+
+AT_THE_LIMIT = """
+from watchdog.observers.inotify_c import InotifyFD
+def add_callback(*arguments, **options):
+    raise OSError(28, "inotify watch limit reached")
+assert InotifyFD.add_callback
+InotifyFD.add_callback = add_callback
+import lisd_cli.__main__
+"""
+
+
+def test_it_polls_at_the_watch_limit_and_says_so(home):
+    home.write("a.txt", "violin")
+    with daemon(home, [sys.executable, "-c", AT_THE_LIMIT]):
+        sees(home, "violin", "a.txt")
+        home.write("b.txt", "trumpet")
+        sees(home, "trumpet", "b.txt")
+        assert "max_user_watches" in (home.base / "log").read_text()
+
+
+def test_the_timed_rescan_finds_what_sends_no_event(home):
+    (home.store / "settings.toml").write_text("rescan_seconds = 0.5")
+    (target := home.base / "outside.txt").write_text("violin")
+    (home / "link.txt").symlink_to(target)
+    with daemon(home):
+        sees(home, "violin", "link.txt")
+        target.write_text("trumpet")
+        sees(home, "trumpet", "link.txt")
+
+
+def test_it_speaks_to_systemd_and_reloads_on_sighup(home):
+    home.write("a.txt", "violin")
+    heard = []
+
+    def hears(start):
+        while not any(line.startswith(start) for line in heard[-2:]):
+            heard.extend(systemd.recv(4096).decode().split("\n"))
+
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(str(home.base / "notify"))
+        systemd.settimeout(30)
+        environment = {"NOTIFY_SOCKET": systemd.getsockname(), "WATCHDOG_USEC": "400000"}
+        with daemon(home, JOURNAL_STREAM="1:1", **environment) as process:
+            for expected in ("READY=1", "STATUS=1 documents", "WATCHDOG=1"):
+                hears(expected)
+            (home.store / "settings.toml").write_text('ignore = ["a.txt"]')
+            process.send_signal(signal.SIGHUP)
+            for expected in ("RELOADING=1", "READY=1", "STATUS=0 documents"):
+                hears(expected)
+        hears("STOPPING=1")
+    assert (home.base / "log").read_text().startswith("<6>Watching")
+
+
+def test_hints_wait_for_quiet_and_collapse_when_there_are_too_many():
+    hints = Hints()
+    hints.add("/a", "/b")
+    hints.add("/b")
+    assert sorted(hints.take(5)) == ["/a", "/b"]
+    for number in range(11_000):
+        hints.add(f"/{number}")
+    assert hints.take(5) == [EVERYWHERE]
+    assert hints.take(0) == []

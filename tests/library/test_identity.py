@@ -1,0 +1,234 @@
+"""Tags follow their document, and the store follows the folder."""
+
+import os
+import shutil
+
+import pytest
+
+from lisd import LisdError
+from lisd.ingest import reconcile
+
+TEXT = "the glider left the runway with its rudder and wing in order"
+
+
+@pytest.fixture
+def tagged(home):
+    path = home.write("sub/a.txt", TEXT)
+    home.write("other.txt", "flour and butter")
+    home.index()
+    home.library.tags.add("keep", path)
+    yield path
+    assert home.library.check() == []
+
+
+def test_an_edit(home, tagged):
+    tagged.write_text("something else entirely")
+    assert home.index().updated == 1
+    assert home.hits("tag:keep entirely") == {"sub/a.txt"}
+    assert home.hits("glider") == set()
+
+
+def test_an_edit_that_keeps_size_and_time(home, tagged):
+    before = tagged.stat()
+    tagged.write_text(TEXT.replace("glider", "flying"))
+    os.utime(tagged, ns=(before.st_atime_ns, before.st_mtime_ns))
+    home.index()
+    assert home.hits("flying") == {"sub/a.txt"}
+
+
+@pytest.mark.parametrize("scan_between", [False, True])
+@pytest.mark.parametrize("backup", ["a.txt~", None])
+def test_an_atomic_save(home, tagged, scan_between, backup):
+    if backup:
+        tagged.rename(tagged.with_name(backup))
+    new = home.write("sub/a.new.txt", "a wholly new text")
+    if scan_between:
+        home.index()
+    new.replace(tagged)
+    home.index()
+    assert home.hits("tag:keep") == home.hits("wholly") == {"sub/a.txt"}
+    assert home.library.count() == 2
+
+
+def test_a_move_reads_no_text_again(home, tagged, monkeypatch):
+    found = []
+    commit_file = reconcile.commit.commit_file
+
+    def spy(writer, change, reading):
+        found.append(reading.found)
+        return commit_file(writer, change, reading)
+
+    monkeypatch.setattr(reconcile.commit, "commit_file", spy)
+    tagged.rename(home / "renamed.txt")
+    assert home.index().moved == 1
+    assert set(found) == {None}
+    assert home.hits("tag:keep name:renamed glider") == {"renamed.txt"}
+    assert home.hits("name:a") == home.hits("in:sub") == set()
+
+
+def test_a_move_and_an_edit_at_once(home, tagged):
+    moved = tagged.rename(home / "b.txt")
+    moved.write_text(TEXT + " today")
+    home.index()
+    assert home.hits("tag:keep") == {"b.txt"}
+
+
+def test_a_reused_inode_or_name_is_no_move(home, tagged):
+    tagged.rename(home / "a.txt").write_text("pension mortgage dividend")
+    home.index()
+    assert home.hits("tag:keep") == set()
+
+
+def test_two_files_swap_names(home, tagged):
+    home.library.tags.add("second", home / "other.txt")
+    tagged.rename(home / "x")
+    (home / "other.txt").rename(tagged)
+    (home / "x").rename(home / "other.txt")
+    home.index()
+    assert home.hits("tag:keep") == home.hits("glider") == {"other.txt"}
+    assert home.hits("tag:second") == {"sub/a.txt"}
+
+
+def test_a_new_file_takes_the_place_of_a_moved_one(home, tagged):
+    tagged.rename(home / "old.txt")
+    home.write("sub/a.txt", "a fresh start")
+    home.index()
+    assert home.hits("tag:keep") == {"old.txt"}
+
+
+def test_a_copy(home, tagged):
+    shutil.copy(tagged, home / "copy.txt")
+    home.index()
+    assert home.hits("glider") == {"sub/a.txt", "copy.txt"}
+    assert home.hits("tag:keep") == {"sub/a.txt"}
+
+
+@pytest.mark.parametrize("scan_between", [False, True])
+def test_a_move_between_disks(home, tagged, scan_between):
+    shutil.copy2(tagged, home / "there.txt")
+    if scan_between:
+        home.index()
+    tagged.unlink()
+    home.index()
+    assert home.hits("tag:keep") == {"there.txt"}
+
+
+@pytest.mark.parametrize("back_as", ["sub", "elsewhere"])
+def test_an_absence(home, tagged, back_as):
+    away = (home / "sub").rename(home.base / "away")
+    (home / "sub").mkdir()
+    home.index()
+    assert home.hits() == {"other.txt"}
+    (home / "sub").rmdir()
+    away.rename(home / back_as)
+    home.index()
+    assert home.hits("tag:keep") == {f"{back_as}/a.txt"}
+
+
+def test_a_spell_of_being_unreadable(home, tagged):
+    tagged.write_bytes(b"%PDF-1.4 half written")
+    assert [problem.path for problem in home.index().skipped] == [str(tagged)]
+    assert home.index().skipped == (), "it is not tried again until it changes"
+    assert len(home.library.status().skipped) == 1
+    tagged.write_text("whole again")
+    home.index()
+    assert home.hits("tag:keep") == {"sub/a.txt"}
+    assert home.library.status().skipped == ()
+
+
+@pytest.mark.parametrize("mount_point_stays", [False, True])
+def test_an_unplugged_drive(home, tagged, mount_point_stays):
+    home.folder.rename(home.base / "drive")
+    if mount_point_stays:
+        home.folder.mkdir()
+    assert [problem.path for problem in home.index().unavailable] == [str(home.folder)]
+    assert len(home.library.status().unavailable) == 1
+    assert home.hits("tag:keep") == {"sub/a.txt"}
+
+
+def test_deleting_the_last_file(home):
+    path = home.write("a.txt", TEXT)
+    home.index()
+    path.unlink()
+    home.index()
+    assert home.library.count() == 0
+    assert home.library.lattice_stats().concepts == 1
+    assert home.library.check() == []
+
+
+def test_forgetting_a_folder_keeps_its_tags(home, tagged):
+    assert home.library.forget(home.folder).removed == 2
+    assert home.library.folders == []
+    home.index()
+    assert home.hits("tag:keep") == {"sub/a.txt"}
+    with pytest.raises(LisdError, match="lisdignore"):
+        home.library.forget(home / "sub")
+
+
+def test_a_folder_inside_an_indexed_one(home, tagged):
+    (home.base / "link").symlink_to(home.folder)
+    assert home.index(home / "sub", home.base / "link").added == 0
+    assert home.library.count() == 2
+    home.library.forget(home.folder)
+    assert home.hits() == {"sub/a.txt"}
+
+
+def test_odd_entries_cost_nothing(home):
+    from lisd import Library
+
+    home.write("a.txt", TEXT)
+    os.mkfifo(home / "pipe.txt")
+    (home / "loop").symlink_to(home / "loop")
+    (home / "up").symlink_to(home.folder)
+    (home / "twin.txt").symlink_to(home / "a.txt")
+    (home.base / "outside.txt").write_text("sonata")
+    (home / "linked.txt").symlink_to(home.base / "outside.txt")
+    home.library = Library(home / "store")
+    home.index()
+    assert home.hits() == {"a.txt", "linked.txt"}
+    skipped = {os.path.basename(problem.path) for problem in home.library.status().skipped}
+    assert skipped == {"pipe.txt", "loop", "up", "twin.txt"}
+    assert "own store" in home.library.show(home / "store/format").reason
+    assert home.library.show(home / "twin.txt").path == str(home / "a.txt")
+    assert home.index().skipped == ()
+
+
+def test_show_says_why_a_file_is_not_indexed(home):
+    home.write(".git/notes.txt", TEXT)
+    home.index()
+    home.write("late.txt", TEXT)
+    reasons = {".git/notes.txt": "rule .*", "late.txt": "not read yet", "no.txt": "no such file"}
+    for name, reason in reasons.items():
+        assert reason in home.library.show(home / name).reason
+    assert home.library.show(__file__).reason == "not in an indexed folder"
+
+
+def message(number):
+    return (
+        f"From a@example.org Mon Jan  1 00:00:00 2024\nFrom: a@example.org\nSubject: about {number}\n"
+        f"Message-ID: <m{number}@example.org>\n\nthe violin part{chr(97 + number)}\n\n"
+    )
+
+
+def test_messages_keep_their_tags_and_only_new_ones_are_read(home):
+    inbox = home.write("inbox.mbox", message(0) + message(1))
+    home.index()
+    home.library.tags.add("keep", f"{inbox}#m1@example.org")
+    inbox.write_text(message(0) + message(1) + message(2))
+    report = home.index()
+    assert (report.added, report.updated) == (1, 0)
+    inbox.write_text(message(2) + message(1))
+    assert home.index().removed == 1
+    assert home.hits("tag:keep") == {"inbox.mbox#m1@example.org"}
+
+    archive = home.write("archive.mbox", message(3) + message(1))
+    inbox.write_text(message(2) + message(4))
+    home.index()
+    assert home.hits("tag:keep") == {"archive.mbox#m1@example.org"}
+    archive.rename(home / "old.mbox")
+    assert home.index().moved == 2
+    assert home.hits("tag:keep") == {"old.mbox#m1@example.org"}
+    inbox.unlink()
+    home.index()
+    assert home.library.count("violin") == 2
+    assert home.library.check() == []

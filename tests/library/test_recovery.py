@@ -1,0 +1,220 @@
+"""Damage is noticed and named, and nothing that the user said is lost."""
+
+import os
+import random
+import resource
+import shutil
+import signal
+
+import pytest
+
+from lisd import Library, LisdError
+from lisd.errors import DamagedStoreError, StoreError
+from lisd.store.journal import Marks
+
+
+@pytest.fixture
+def filled(home):
+    home.fill(40)
+    home.write("a.txt", "the sonata of the glider")
+    home.index()
+    home.library.tags.add("keep/this", home / "a.txt")
+    home.library.tags.imply("keep", "safe")
+    return home
+
+
+def data_file(home):
+    return home.store / "current" / "data.mdb"
+
+
+def zero_pages(path):
+    with path.open("r+b") as file:
+        file.seek(8192)
+        file.write(bytes(path.stat().st_size - 8192))
+
+
+DAMAGE = {
+    "emptied": lambda path: path.write_bytes(b""),
+    "truncated": lambda path: os.truncate(path, path.stat().st_size // 3),
+    "zeroed": zero_pages,
+    "overwritten": lambda path: path.write_bytes(random.Random(0).randbytes(path.stat().st_size)),
+    "deleted": lambda path: shutil.rmtree(path.resolve().parent),
+    "pointer lost": lambda path: path.parent.unlink(),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_database_is_named_and_rebuilt(filled, damage):
+    DAMAGE[damage](data_file(filled))
+    for use in (filled.library.count, filled.index, Library(filled.store).status):
+        with pytest.raises(DamagedStoreError, match="lisd rebuild"):
+            use()
+    assert filled.library.check()
+    (filled / "a.txt").rename(filled / "moved meanwhile.txt")
+    filled.library.rebuild()
+    assert filled.hits("tag:safe") == {"moved meanwhile.txt"}
+    assert filled.library.count() == 41
+    assert filled.library.check() == []
+    assert len(list(filled.store.glob("db-*"))) == 1
+
+
+def test_rot_that_leaves_no_trace_on_the_file_is_no_death_by_signal(filled):
+    filled.library.close()
+    os.truncate(data_file(filled), 8192)
+    (filled.store / "current" / "seal").write_bytes(b"open".ljust(40))
+    for command in ("query", "check"):
+        assert b"lisd rebuild" in filled.run(command, status=1).stderr
+
+
+def first(table, prefix=b""):
+    return next(row for row in table.scan(prefix) if row[1])
+
+
+def last(table):
+    return list(table.scan())[-1]
+
+
+def swap_values(table):
+    rows = list(table.scan())
+    (one, a), (other, b) = rows[-1], next(row for row in rows[2:] if row[1] != rows[-1][1])
+    table.put(one, b)
+    table.put(other, a)
+
+
+TAMPERING = [
+    ("concepts", lambda table: table.delete(last(table)[0]), "concepts"),
+    ("concepts", lambda table: table.put(last(table)[0] + b"\x7f", b""), "concepts"),
+    ("concepts", lambda table: table.put(last(table)[0], b""), "covers"),
+    ("rows", swap_values, "descriptions"),
+    ("extents", swap_values, "descriptions"),
+    ("postings", lambda table: table.delete(first(table)[0]), "postings"),
+    ("postings", lambda table: table.put(first(table)[0], first(table)[1][:-1] + b"\x63"), "postings"),
+    ("sequences", swap_values, "postings"),
+    ("words", lambda table: table.delete(first(table)[0]), "vocabulary"),
+    ("stems", lambda table: table.delete(first(table)[0]), "terms"),
+    ("columns", lambda table: table.delete(first(table, b"tag")[0]), "facets"),
+    ("files", lambda table: table.delete(first(table)[0]), "no file"),
+    ("documents", lambda table: table.put(first(table)[0], b"\xc1"), "decoded"),
+    ("texts", lambda table: table.put(first(table)[0], b"nonsense"), "text"),
+    ("marks", lambda table: table.clear(), "journal"),
+    ("numbers", lambda table: table.put(first(table, b"term f")[0], bytes(4080)), "counts"),
+]
+
+
+def test_check_detects_each_kind_of_mismatch(filled):
+    for number, (table, tamper, expected) in enumerate(TAMPERING):
+        filled.library.backup(filled.base / f"copy{number}")
+        copy = Library(filled.base / f"copy{number}")
+        assert copy.check() == []
+        with copy.store.database().transaction(write=True) as tables:
+            tamper(tables[table])
+        assert expected in " ".join(Library(copy.path).check()), table
+    filled.store = copy.path
+    filled.run("check", status=1)
+
+
+def test_the_next_writer_applies_what_only_reached_the_journal(filled):
+    journal = filled.library.store.journal
+    with filled.library.store.read() as snapshot:
+        place = snapshot.documents[0].place
+    journal.append([Marks(place, ("late",))], journal.extent()[1])
+    with journal.path.open("ab") as file:
+        file.write(b'{"path": "half a li')
+    assert filled.library.check() == []
+    filled.library.tags.add("more", filled / "a.txt")
+    assert filled.library.paths("tag:late") == [os.fsdecode(place.path)]
+    filled.library.rebuild()
+    assert filled.hits("tag:more") == {"a.txt"}
+
+
+@pytest.mark.parametrize("damage", ["deleted", "emptied", "garbled"])
+def test_a_lost_journal_is_written_again_from_the_database(filled, damage):
+    journal = filled.library.store.journal.path
+    if damage == "deleted":
+        journal.unlink()
+    else:
+        journal.write_bytes(b"" if damage == "emptied" else b"??" + journal.read_bytes()[2:])
+    assert "journal" in " ".join(filled.library.check())
+    filled.library.rebuild()
+    assert filled.hits("tag:safe") == {"a.txt"}
+    assert filled.library.check() == []
+
+
+def test_the_journal_does_not_grow_for_ever(filled, monkeypatch):
+    monkeypatch.setattr("lisd.store.store._SMALL_JOURNAL", 2000)
+    for number in range(30):
+        filled.write("a.txt", f"version {number}")
+        filled.index()
+    assert filled.library.store.journal.path.stat().st_size < 3000
+    assert filled.library.check() == []
+    filled.library.rebuild()
+    assert filled.hits("tag:safe") == {"a.txt"}
+
+
+def test_a_tag_given_during_a_rebuild_is_kept(filled):
+    other, given = Library(filled.store), []
+
+    def meanwhile(stage, done, total):
+        if done <= 1 and stage not in given:
+            given.append(stage)
+            other.tags.add(stage, filled / "a.txt")
+            with pytest.raises(StoreError, match="another rebuild"):
+                other.rebuild()
+
+    filled.library.rebuild(meanwhile)
+    assert len(given) >= 2
+    assert set(other.show(filled / "a.txt").tags) == {"keep/this", *given}
+    assert other.check() == []
+
+
+def test_an_interrupted_first_index_resumes(home, monkeypatch):
+    monkeypatch.setattr("lisd.ingest.reconcile._BATCH_BYTES", 2000)
+    home.fill(60)
+
+    def interrupt(stage, done, total):
+        if done == 40:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        home.library.index(home.folder, progress=interrupt)
+    done = home.library.count()
+    assert 0 < done < 60
+    assert home.library.check() == []
+    assert home.index().added == 60 - done
+
+
+def test_a_full_disk_loses_nothing(filled):
+    filled.fill(900, seed=2)
+    limit = data_file(filled).stat().st_size
+
+    def no_room():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
+
+    assert b"cannot use the store" in filled.run("index", status=1, preexec_fn=no_room).stderr
+    assert filled.library.check() == []
+    filled.index()
+    assert filled.hits("tag:safe") == {"a.txt"}
+
+
+def test_a_backup_is_a_private_store(filled):
+    filled.library.backup(filled.base / "backup")
+    filled.library.tags.remove("keep/this", filled / "a.txt")
+    assert Library(filled.base / "backup").count("tag:safe") == 1
+    for store in (filled.store, filled.base / "backup"):
+        assert not any(path.stat().st_mode & 0o077 for path in (store, *store.rglob("*")))
+    with pytest.raises(LisdError, match="exists already"):
+        filled.library.backup(filled.folder)
+
+
+def test_a_newer_format_is_refused_untouched(filled):
+    filled.library.close()
+    (filled.store / "format").write_text("2\n")
+
+    def contents():
+        return {path: path.read_bytes() for path in filled.store.rglob("*") if path.is_file()}
+
+    before = contents()
+    for command in ("index", "query", "rebuild"):
+        assert b"Upgrade lisd" in filled.run(command, status=1).stderr
+    assert contents() == before

@@ -1,0 +1,120 @@
+"""What a librarian would offer."""
+
+import pytest
+
+
+def adds(answer, kind):
+    return [step.add for step in answer.refinements if step.kind == kind]
+
+
+def queries(ways):
+    return [way.query for way in ways]
+
+
+def marked(hit):
+    return [hit.snippet[start:end] for start, end in hit.highlights]
+
+
+@pytest.fixture
+def notes(home):
+    for name, tags, text in [
+        ("money/2024/a", "finance/tax", "tax return salary pension"),
+        ("money/2024/b", "finance/tax", "tax return dividend"),
+        ("money/c", "invoice", "plumber boiler pension"),
+        ("garden/d", "garden", "tomato compost boiler"),
+        ("garden/e", "garden", "tomato compost aphids"),
+    ]:
+        home.write(f"{name}.md", f"---\ntags: [{tags}]\n---\n{text}")
+    home.index()
+    home.library.tags.imply("invoice", "finance")
+    return home.library
+
+
+def test_taxonomies_are_walked_a_level_at_a_time(notes):
+    assert adds(notes.query(""), "tag") == ["tag:finance", "tag:garden"]
+    assert adds(notes.query("tag:finance"), "tag") == ["tag:finance/tax", "tag:invoice"]
+    assert adds(notes.query(""), "folder") == ["in:money", "in:garden"]
+    assert adds(notes.query("tag:finance"), "folder") == ["in:money/2024"]
+    assert {"in:garden", "tag:garden", "about:compost"} <= set(notes.query("tomato").shared)
+
+
+def test_topics_with_the_same_hits_are_one_step(notes):
+    steps = [{step.add, *step.also} for step in notes.query("").refinements]
+    assert sum("about:tomato" in step for step in steps) == 1
+    assert any({"about:tomato", "about:compost"} <= step for step in steps)
+
+
+def test_broader_drops_a_condition_or_climbs(notes):
+    assert "tag:finance" in queries(notes.query("tag:finance/tax").broader)
+    assert "in:money" in queries(notes.query("in:money/2024").broader)
+    assert {"tomato", "boiler"} <= set(queries(notes.query("tomato boiler").broader))
+
+
+def test_broader_and_nearby_come_from_the_lattice(notes):
+    assert {"about:boiler", "about:pension"} <= set(queries(notes.query("about:plumber").broader))
+    assert "about:boiler" in queries(notes.query("pension").nearby)
+
+
+def test_no_hits_is_no_dead_end(notes):
+    answer = notes.query("tomatto compost")
+    assert answer.blame == ("tomatto",)
+    assert (answer.respellings[0].query, answer.respellings[0].count) == ("tomato compost", 2)
+    assert queries(answer.broader) == ["compost"]
+    answer = notes.query("tax return boiler")
+    assert answer.blame == ("boiler",)
+    assert queries(answer.broader)[:2] == ["tax return", "boiler"]
+    assert queries(notes.query("tag:tax").respellings) == ["tag:finance/tax"]
+    assert queries(notes.query("domato").respellings) == ["tomato"]
+
+
+def test_ranking_weighs_frequency_rarity_and_length(home):
+    filler = " ".join(["mulch"] * 40)
+    home.write("often.txt", f"\n{filler} wing wing wing")
+    home.write("once.txt", f"\n{filler} wing mulch mulch")
+    home.write("long.txt", f"\n{filler} {filler} {filler} wing")
+    home.write("rare.txt", f"\n{filler} flutter mulch mulch")
+    home.index()
+    names = [path.rpartition("/")[2] for path in home.library.paths("wing OR flutter")]
+    assert names == ["rare.txt", "often.txt", "once.txt", "long.txt"]
+    assert home.library.query("flutter, wings?", any_word=True).count == 4
+
+
+def test_snippets_show_the_match_without_reading_the_file(home):
+    home.write("book.txt", "A book\n" + "mulch and more " * 30_000 + "Wings may flutter. " + "x " * 30_000)
+    home.write("odd.txt", "Odd\n" + "mulch " * 60 + "a deﬁnition that is under-\nstandable")
+    home.index()
+    (home / "book.txt").unlink()
+    assert marked(home.library.query("wing flutter").documents[0]) == ["Wings", "flutter"]
+    assert marked(home.library.query("flut*").documents[0]) == ["flutter"]
+    assert marked(home.library.query("definition").documents[0]) == ["deﬁnition"]
+    assert marked(home.library.query("understandable").documents[0]) == ["under- standable"]
+
+
+def test_fields(home):
+    home.write("annual_report.md", "---\ntitle: Swept wings\nauthor: A. Ferré\n---\nthe rudder")
+    home.write("b.txt", "Rudder\n\nswept wings, a report by ferre")
+    home.index()
+    for query in ("title:wing", 'title:"swept wings"', "author:ferre", "name:report", "annual"):
+        assert home.hits(query) == {"annual_report.md"}, query
+    assert home.hits(f'path:"{home / "b.txt"}"') == home.hits("title:rudder") == {"b.txt"}
+    assert home.hits('"ferre rudder"') == set(), "no phrase spans two fields"
+
+
+def test_several_folders(home):
+    for path in ("one/inbox/a.txt", "two/inbox/b.txt", "two/c.txt"):
+        home.write(path, "text")
+    home.index(home / "one", home / "two")
+    assert set(adds(home.library.query(""), "folder")) == {"in:one", "in:two"}
+    assert adds(home.library.query("in:two"), "folder") == ["in:two/inbox"]
+    assert home.library.count("in:inbox") == 2
+
+
+def test_a_printed_key_term_means_one_attribute_in_any_language(home):
+    for number in range(3):
+        home.write(f"en{number}.txt", "The gift that we gave to the children was a wonderful gift for all.")
+    home.write("de.txt", "Das Gift dieser Schlange ist sehr gefährlich, und das Gift wirkt schnell.")
+    home.index()
+    assert "about:gift@de" in home.library.show(home / "de.txt").description
+    assert home.hits("about:gift@de") == home.hits("schlangen") == {"de.txt"}
+    assert home.library.count("about:gift") == 3
+    assert home.library.count("gift") == 4
