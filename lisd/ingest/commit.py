@@ -79,8 +79,7 @@ def _still_holds(writer: Writer, change: Change, current: Entry | None) -> bool:
 
 
 def _is_current(change: Change) -> bool:
-    stamp = stamp_now(change.path)
-    return stamp is not None and stamp[:3] == change.stamp[:3]
+    return stamp_now(change.path) == change.stamp
 
 
 def _discard(writer: Writer, entry: Entry | None) -> Result:

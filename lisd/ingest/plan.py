@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from lisd.ingest.scan import Scan, is_racy
+from lisd.ingest.scan import Scan
 from lisd.store.documents import Entry, Files, Stamp, is_within
 
 
@@ -58,8 +58,6 @@ def compare(scan: Scan, files: Files, scopes: Sequence[bytes]) -> Plan:
     changes += [Change(path, stamp, None) for path, stamp in scan.stamps.items()]
     for change in changes:
         change.reason = scan.reasons.get(change.path, "")
-        if is_racy(change.stamp):
-            change.stamp = (*change.stamp[:3], 0)  # the next scan will look again
     _find_origins(changes, gone)
     changes.sort(key=lambda change: (change.origin is None, change.path))
     return Plan(changes, gone)

@@ -14,7 +14,7 @@ from lisd.ingest.commit import Outcome, Result
 from lisd.ingest.extract import Job, Reading, read
 from lisd.ingest.plan import Change, Plan, compare, outermost
 from lisd.ingest.progress import Progress, quiet
-from lisd.ingest.scan import scanner
+from lisd.ingest.scan import outwait_clock, scanner
 from lisd.ingest.writer import Writer, catch_up, write, write_each
 from lisd.readers.content import Span
 from lisd.settings import load_settings
@@ -55,6 +55,7 @@ def reconcile(
         plan = compare(scan, snapshot.files, scopes)
     if (seen := identities | scan.identities) != identities:
         write(store, lambda writer: writer.transaction.meta.put("roots", list(seen.items())))
+    outwait_clock(change.stamp for change in plan.changes)
     with ExitStack() as stack:
         executor = executor or stack.enter_context(
             LocalWorkers(load_settings(store.folder).workers)

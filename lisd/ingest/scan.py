@@ -39,10 +39,11 @@ def stamp_now(path: bytes) -> Stamp | None:
         return None
 
 
-def is_racy(stamp: Stamp) -> bool:
-    """Whether the file could change again without its times changing. FAT counts in 2 s."""
-    grain = _TICK if stamp[2] % _SECOND else 2 * _SECOND
-    return 0 <= time.time_ns() - stamp[3] < grain
+def outwait_clock(stamps: Iterable[Stamp]) -> None:
+    """Return when no later write could leave these stamps as they are. FAT counts in 2 s."""
+    now = time.time_ns()
+    ends = (ctime + (_TICK if ctime % _SECOND else 2 * _SECOND) for *_, ctime in stamps if ctime <= now)
+    time.sleep(max(max(ends, default=0) - now, 0) / _SECOND)
 
 
 def root_of(path: bytes, roots: Iterable[bytes]) -> bytes | None:

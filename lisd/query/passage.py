@@ -3,6 +3,8 @@
 
 from typing import Final
 
+from librt.strings import StringWriter, isspace
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 WIDTH: Final = 150
@@ -10,6 +12,7 @@ _LEAD: Final = 40  # characters before the first match
 _MOST_MATCHES: Final = 12  # of one word, when choosing a passage
 _UNSPACED: Final = 0xE00  # from Thai on, a script may run its words together
 
+Highlights = tuple[tuple[int, int], ...]
 Match = tuple[int, int, int]
 """Its start, its end, and which word of the query it is."""
 
@@ -48,7 +51,7 @@ def find_matches(text: str, needles: list[Needle], start: i64) -> list[Match]:
     return matches
 
 
-def best_start(matches: list[Match]) -> int:
+def _best_start(matches: list[Match]) -> i64:
     """Where most of the query's words come closest together."""
     best, best_merit = matches[0][0], 0
     for first in range(len(matches)):
@@ -66,14 +69,41 @@ def best_start(matches: list[Match]) -> int:
     return best
 
 
-def passage(text: str, position: i64, earliest: i64) -> str:
-    """About WIDTH characters of whole words around a position, on one line."""
-    start = max(position - _LEAD, earliest)
-    while start > earliest and start < position and not text[start - 1].isspace():
+def passage(text: str, matches: list[Match], earliest: i64) -> tuple[str, Highlights]:
+    """About WIDTH characters of whole words on one line, and where the matches stand in them."""
+    focus = _best_start(matches) if matches else earliest
+    start = max(focus - _LEAD, earliest)
+    while earliest < start < focus and not isspace(ord(text[start - 1])):
         start += 1
-    found = " ".join(text[start : start + 2 * WIDTH].split())
-    lead = "… " if text[max(earliest, start - _LEAD) : start].strip() else ""
-    if len(found) <= WIDTH:
-        return lead + found
-    end = found.rfind(" ", WIDTH - _LEAD, WIDTH)
-    return lead + found[: WIDTH if end < 0 else end] + " …"
+    line = StringWriter()
+    if text[max(earliest, start - _LEAD) : start].strip():
+        line.write("… ")
+    places = vec[i64](capacity=2 * WIDTH)  # in the line, of each character from `start` on
+    spaced = True
+    for position in range(start, i64(len(text))):
+        code = ord(text[position])
+        is_space = isspace(code)
+        if len(line) >= (WIDTH - 12 if is_space and not spaced else WIDTH):
+            line.write("" if text[position : position + _LEAD].isspace() else " …")
+            break
+        places = append(places, len(line))
+        if not (is_space and spaced):
+            line.append(32 if is_space else code)
+        spaced = is_space
+    shown = [
+        (int(places[first - start]), int(places[min(last - start, len(places)) - 1]) + 1)
+        for first, last, _ in matches
+        if start <= first < start + len(places)
+    ]
+    return line.getvalue().rstrip(), merged(shown)
+
+
+def merged(spans: list[tuple[int, int]]) -> Highlights:
+    """Sorted spans, without overlaps."""
+    kept: list[tuple[int, int]] = []
+    for start, end in spans:
+        if kept and start <= kept[-1][1]:
+            kept[-1] = kept[-1][0], max(end, kept[-1][1])
+        else:
+            kept.append((start, end))
+    return tuple(kept)

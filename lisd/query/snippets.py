@@ -11,7 +11,7 @@ from lisd.text.words import spans
 
 Highlights = tuple[tuple[int, int], ...]
 
-_MOST_BLOCKS = 3  # of a long text, around the place where its word sequence has a match
+_MOST_BLOCKS = 20  # of a long text, around the place where its word sequence has a match
 _MOST_WORDS = 64
 
 

@@ -73,6 +73,10 @@ class Database:
         self._active = 0
         self._idle = threading.Condition()
 
+    def __del__(self) -> None:
+        if self._environment:
+            self._environment.close()
+
     @classmethod
     def at(cls, folder: Path) -> "Database":
         with cls._opening:

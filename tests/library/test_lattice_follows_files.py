@@ -4,16 +4,13 @@ import random
 
 import pytest
 from homes import SUBJECTS, prose
+from lattice_oracle import closed_intents, covers
 
 from lisd import Library
 
 
 def brute_force(rows):
-    intents = set()
-    for row in rows:
-        intents |= {row} | {row & intent for intent in intents}
-    above = {intent: [other for other in intents if other < intent] for intent in intents}
-    return {i: {c for c in up if not any(c < other for other in up)} for i, up in above.items()}
+    return covers(closed_intents(rows))
 
 
 def stored_lattice(library):

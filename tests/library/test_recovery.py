@@ -86,7 +86,7 @@ TAMPERING = [
     ("concepts", lambda table: table.put(last(table)[0] + b"\x7f", b""), "concepts"),
     ("concepts", lambda table: table.put(last(table)[0], b""), "covers"),
     ("rows", swap_values, "descriptions"),
-    ("extents", swap_values, "descriptions"),
+    ("extents", lambda table: table.delete(first(table)[0]), "descriptions"),
     ("postings", lambda table: table.delete(first(table)[0]), "postings"),
     ("postings", lambda table: table.put(first(table)[0], first(table)[1][:-1] + b"\x63"), "postings"),
     ("sequences", swap_values, "postings"),
