@@ -42,7 +42,9 @@ def stamp_now(path: bytes) -> Stamp | None:
 def outwait_clock(stamps: Iterable[Stamp]) -> None:
     """Return when no later write could leave these stamps as they are. FAT counts in 2 s."""
     now = time.time_ns()
-    ends = (ctime + (_TICK if ctime % _SECOND else 2 * _SECOND) for *_, ctime in stamps if ctime <= now)
+    ends = (
+        ctime + (_TICK if ctime % _SECOND else 2 * _SECOND) for *_, ctime in stamps if ctime <= now
+    )
     time.sleep(max(max(ends, default=0) - now, 0) / _SECOND)
 
 

@@ -3,10 +3,11 @@
 import os
 
 from lisd.query.evaluate import Evaluator
+from lisd.query.passage import Highlights
 from lisd.query.rank import rank
 from lisd.query.refine import Refiner
 from lisd.query.results import Answer, Hit
-from lisd.query.snippets import Highlights, Snippets
+from lisd.query.snippets import Snippets
 from lisd.query.syntax import Node, conditions, to_text
 from lisd.query.widen import broader, nearby, query_attributes
 from lisd.store.documents import Document

@@ -9,6 +9,7 @@ import sys
 from contextlib import contextmanager
 
 import pytest
+import sample_files
 from homes import LISD, eventually
 
 from lisd_daemon.hints import EVERYWHERE, Hints
@@ -57,7 +58,7 @@ def test_it_follows_every_kind_of_change(home):
         home.write("late.pdf", "")
         home.write(".lisdignore", "back/")
         sees(home, "chorus")
-        home.write("late.pdf", "it was text after all")
+        (home / "late.pdf").write_bytes(sample_files.pdf(["its text came late"]))
         sees(home, "text", "late.pdf")
         assert home.library.status().skipped == ()
         assert "chorus" not in (home.base / "log").read_text()
@@ -111,7 +112,7 @@ def test_it_catches_up_after_events_were_lost(home):
         home.write("first.txt", "violin")
         sees(home, "violin", "first.txt")
         process.send_signal(signal.SIGSTOP)
-        for number in range(queue + 100):
+        for number in range(2 * queue):
             os.utime(noise[number % 2])
         home.write("unheard/a.txt", "trumpet")
         process.send_signal(signal.SIGCONT)

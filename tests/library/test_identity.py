@@ -205,7 +205,8 @@ def test_show_says_why_a_file_is_not_indexed(home):
 
 def message(number):
     return (
-        f"From a@example.org Mon Jan  1 00:00:00 2024\nFrom: a@example.org\nSubject: about {number}\n"
+        f"From a@example.org Mon Jan  1 00:00:00 2024\nFrom: a@example.org\n"
+        f"Subject: about {number}\n"
         f"Message-ID: <m{number}@example.org>\n\nthe violin part{chr(97 + number)}\n\n"
     )
 

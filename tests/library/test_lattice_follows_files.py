@@ -25,7 +25,9 @@ def change_something(home, source, step):
     action = source.choice(["add", "add", "edit", "move", "delete", "tag"]) if files else "add"
     file = source.choice(files) if files else None
     if action == "add":
-        home.write(f"{step % 3}/{step}.txt", prose(source, length=4) + f" only{chr(97 + step % 26)}x")
+        home.write(
+            f"{step % 3}/{step}.txt", prose(source, length=4) + f" only{chr(97 + step % 26)}x"
+        )
     elif action == "edit":
         file.write_text(prose(source, length=4))
     elif action == "move":
@@ -54,7 +56,13 @@ def test_any_history_gives_the_brute_force_lattice_and_a_fresh_index(home, worke
     assert home.library.check() == []
     fresh = Library(home.base / "fresh")
     fresh.index(home.folder, executor=workers)
-    for query in [*" ".join(SUBJECTS.values()).split(), "in:1", "name:moved*", '"the wing"', "only*"]:
+    for query in [
+        *" ".join(SUBJECTS.values()).split(),
+        "in:1",
+        "name:moved*",
+        '"the wing"',
+        "only*",
+    ]:
         assert set(home.library.paths(query)) == set(fresh.paths(query)), query
 
 

@@ -88,7 +88,11 @@ TAMPERING = [
     ("rows", swap_values, "descriptions"),
     ("extents", lambda table: table.delete(first(table)[0]), "descriptions"),
     ("postings", lambda table: table.delete(first(table)[0]), "postings"),
-    ("postings", lambda table: table.put(first(table)[0], first(table)[1][:-1] + b"\x63"), "postings"),
+    (
+        "postings",
+        lambda table: table.put(first(table)[0], first(table)[1][:-1] + b"\x63"),
+        "postings",
+    ),
     ("sequences", swap_values, "postings"),
     ("words", lambda table: table.delete(first(table)[0]), "vocabulary"),
     ("stems", lambda table: table.delete(first(table)[0]), "terms"),

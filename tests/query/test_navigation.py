@@ -80,7 +80,9 @@ def test_ranking_weighs_frequency_rarity_and_length(home):
 
 
 def test_snippets_show_the_match_without_reading_the_file(home):
-    home.write("book.txt", "A book\n" + "mulch and more " * 30_000 + "Wings may flutter. " + "x " * 30_000)
+    home.write(
+        "book.txt", "A book\n" + "mulch and more " * 30_000 + "Wings may flutter. " + "x " * 30_000
+    )
     home.write("odd.txt", "Odd\n" + "mulch " * 60 + "a deﬁnition that is under-\nstandable")
     home.index()
     (home / "book.txt").unlink()
@@ -111,8 +113,12 @@ def test_several_folders(home):
 
 def test_a_printed_key_term_means_one_attribute_in_any_language(home):
     for number in range(3):
-        home.write(f"en{number}.txt", "The gift that we gave to the children was a wonderful gift for all.")
-    home.write("de.txt", "Das Gift dieser Schlange ist sehr gefährlich, und das Gift wirkt schnell.")
+        home.write(
+            f"en{number}.txt", "The gift that we gave to the children was a wonderful gift for all."
+        )
+    home.write(
+        "de.txt", "Das Gift dieser Schlange ist sehr gefährlich, und das Gift wirkt schnell."
+    )
     home.index()
     assert "about:gift@de" in home.library.show(home / "de.txt").description
     assert home.hits("about:gift@de") == home.hits("schlangen") == {"de.txt"}

@@ -46,7 +46,9 @@ def test_stray_punctuation_is_no_condition():
 
 
 def test_free_text_has_no_syntax():
-    assert to_text(parse_free_text('the (wing) -flutter OR "tag:x')) == "wing OR flutter OR tag OR x"
+    assert (
+        to_text(parse_free_text('the (wing) -flutter OR "tag:x')) == "wing OR flutter OR tag OR x"
+    )
     assert to_text(parse_free_text("to be")) == "to OR be"
 
 
