@@ -127,9 +127,9 @@ def count_terms(sequence: bytes, term_of: vec[i32]) -> Tally:
     tally = Tally(len(words))
     section = 0
     for word in words:
-        if word == NEXT_SECTION:
+        if word < FIRST_WORD:
             section += 1
-            if section > TITLE:
+            if section > TITLE:  # or a gap in the title, after which come its other readings
                 break
         elif term_of[word]:
             tally.add(i64(term_of[word]), 1)
