@@ -4,7 +4,7 @@ from lisd.query.syntax import Value
 from lisd.store.attributes import attribute_term, term_attribute
 from lisd.store.snapshot import Snapshot
 from lisd.store.vocabulary import Term
-from lisd.text.languages import is_topical
+from lisd.text.languages import is_topical, stop_word_forms
 from lisd.text.words import fold, words
 
 Spellings = dict[int, str]
@@ -30,7 +30,10 @@ class Terms:
     def stemmed(self, word: str) -> Spellings:
         """The word's own form, and its group in each language."""
         groups = (term.words.items() for term in self.of(word).values())
-        return self.exact(word) | {found: text for group in groups for text, found in group}
+        spellings = self.exact(word) | {found: text for group in groups for text, found in group}
+        for form in stop_word_forms(word, "en"):
+            spellings |= self.exact(form)
+        return spellings
 
     def of(self, word: str) -> dict[int, Term]:
         if word not in self._found:

@@ -78,18 +78,25 @@ def is_stop_word(word: str, language: str) -> bool:
     return word in _stop_words(language)
 
 
+def stop_word_forms(word: str, language: str) -> list[str]:
+    """A stop word that is a verb has no stem, yet `include` should find "included"."""
+    return _stop_words(language).get(word, [])
+
+
 @cache
-def _stop_words(language: str) -> frozenset[str]:
+def _stop_words(language: str) -> dict[str, list[str]]:
+    """A line of the file is a language and its words, with slashes between forms of one."""
     with open(_STOP_WORDS, encoding="utf-8") as lines:
         for line in lines:
             code, _, listed = line.partition(" ")
             if code == language:
-                return frozenset(lower(listed).split())
-    return frozenset()
+                families = (family.split("/") for family in lower(listed).split())
+                return {word: forms for forms in families for word in forms}
+    return {}
 
 
 def is_topical(word: str, language: str) -> bool:
-    """Whether the word can be stemmed and be a key term. Any other matches only its own form."""
+    """Whether the word can be stemmed and be a key term."""
     if not 1 < len(word) <= _LONGEST_TERM or word in _stop_words(language):
         return False
     if word.isascii():

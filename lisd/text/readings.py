@@ -20,7 +20,7 @@ _WORD = rf"""(?x)
       (?P<unspaced> {UNSPACED} [{UNSPACED}{MARK}]*+ )
     | (?P<grouped> (?<!\d[.,']) \d{{1,3}} (?:[,']\d{{3}})++ (?:\.\d++)?+ (?![.,']?\d) {_INSIDE}*+ )
     | (?P<decimal> (?<!\d\.) \d++ \. \d++ (?!\.\d) {_INSIDE}*+ )
-    | [A-Za-z] \# (?![A-Za-z{MARK}])
+    | [A-GJQa-gjq] \# (?![A-Za-z{MARK}])  # notes, and languages named like them
     | [A-Za-z0-9] {_INSIDE}*+
       (?: (?<=[A-Za-z]) \+\+ (?![A-Za-z+]) | (?<=[nN]) '[tT] (?!{_INSIDE}) )?
 """
@@ -141,7 +141,7 @@ def _parts(text: str, kinds: str, start: int, end: int) -> Iterator[list[Span]]:
 
 def _continues(previous: Span, word: Span, kinds: str) -> bool:
     gap = kinds[previous[1] : word[0]]
-    if not kinds[previous[1] - 1].isalnum() and kinds[previous[1] - 1] != MARK:
+    if previous[2][-1] in "+#" or word[2][-1] in "+#":
         return False
     if gap == ".":  # U.S.A., Ph.D.
         pair = previous[2] + word[2]
