@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from lisd.ingest.progress import Progress
     from lisd.inspection import DocumentInfo, Status
     from lisd.query.related import Neighbour
+    from lisd.stems import Stems
     from lisd.store.lattice import Counts
     from lisd.tagging import Tags
 
@@ -166,6 +167,12 @@ class Library:
         from lisd.tagging import Tags
 
         return Tags(self.store)
+
+    @cached_property
+    def stems(self) -> Stems:
+        from lisd.stems import Stems
+
+        return Stems(self.store)
 
     # Health
 

@@ -51,7 +51,7 @@ class Settings:
     rescan_seconds: float = _number(600.0, 0.1, 31_536_000)
     poll: bool = _flag(False)  # look for changes instead of waiting for events
     auto_tag: float | None = _number(None, 0.5, 1)  # apply suggested tags that score this much
-    stem_repair: str = _choice("table", "off")
+    stem_repair: str = _choice("table", "collocates", "off")
 
 
 def load_settings(store: Path) -> Settings:

@@ -44,7 +44,7 @@ def test_no_break_spaces_count_only_in_strings(tmp_path):
         ("rescan_seconds = nan", "rescan_seconds must be a number"),
         ('ignore = "*.log"', "ignore must be a list of strings"),
         ('poll = "yes"', "poll must be true or false"),
-        ('stem_repair = "on"', 'stem_repair must be "table" or "off"'),
+        ('stem_repair = "on"', 'stem_repair must be "table" or "collocates" or "off"'),
         ("\npoll = yes", "line 2"),
     ],
 )

@@ -20,6 +20,7 @@ MODULES = {
     "browse": ("browse",),
     "documents": ("show", "related"),
     "tag": ("tag",),
+    "stems": ("stems",),
     "lattice": ("lattice",),
     "health": ("status", "check", "rebuild", "backup"),
     "service": ("service",),

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import TypeVar
 
 from librt.vecs import vec
@@ -21,7 +21,9 @@ from lisd.store.journal import Event, Fact, Marks
 from lisd.store.snapshot import Transaction
 from lisd.store.store import Store
 from lisd.store.userdata import RULE
+from lisd.store.vocabulary import Word
 from lisd.tags import Entailment
+from lisd.text import grouping
 
 T = TypeVar("T")
 
@@ -202,20 +204,20 @@ class Writer:
             self.transaction.columns.edit(PENDING).update(self.transaction.everything)
         if meta.get("stem repair", None) != settings.stem_repair:
             meta.put("stem repair", settings.stem_repair)
-            self._regroup(lambda spelling: True)
+            self._regroup(lambda word: True)
 
-    def _regroup(self, concerns: Callable[[str], bool]) -> None:
+    def _regroup(self, concerns: Callable[[Word], bool]) -> None:
         self.settle()
         self.lexicon.grouping = self.transaction.grouping()
-        self.lexicon.regroup(
-            w for w in self.transaction.vocabulary.starting() if concerns(w.spelling)
-        )
+        self.lexicon.regroup(filter(concerns, self.transaction.vocabulary.starting()))
         self._unsettled = True
         self.settle()
 
     def _apply(self, event: Event) -> None:
         if isinstance(event, Marks):
             self._apply_marks(event)
+        elif event.statement[0] in grouping.KINDS:
+            self._apply_grouping(event)
         else:
             self.transaction.facts.apply(event)
             if event.statement[0] == RULE:
@@ -227,6 +229,17 @@ class Writer:
         if entry and entry.document is not None and entry.digest == marks.place.digest:
             record = self.transaction.documents[entry.document]
             self.update(entry.document, record.marked(marks))
+
+    def _apply_grouping(self, fact: Fact) -> None:
+        self.settle()  # words that are waiting were stemmed the old way
+        before = self.transaction.grouping()
+        self.transaction.facts.apply(fact)
+        kind, *named = fact.statement
+        if kind == grouping.COLLOCATES:
+            self._regroup(lambda word: True)
+        else:
+            stems = cache(lambda language: {before.stem(word, language) for word in named})
+            self._regroup(lambda w: before.stem(w.spelling, w.language) in stems(w.language))
 
     def _apply_rule(self, rule: Fact) -> None:
         transaction = self.transaction

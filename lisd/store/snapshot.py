@@ -96,7 +96,7 @@ class Snapshot:
 
     def grouping(self) -> Grouping:
         """How this store's words are grouped into terms."""
-        return Grouping(self.meta.get("stem repair", "off"))
+        return Grouping(self.meta.get("stem repair", "off"), self.facts)
 
     @cached_property
     def marks(self) -> MarksTable:

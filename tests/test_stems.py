@@ -1,0 +1,213 @@
+"""Stem groups through a real library."""
+
+import gzip
+import json
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from lisd import Library
+from lisd.errors import LisdError, UsageError
+
+
+@pytest.fixture
+def library(tmp_path):
+    (tmp_path / "documents").mkdir()
+    with Library(tmp_path / "store") as opened:
+        yield opened
+
+
+def add(library, *texts):
+    """Each text is a document, named by a number so that its name finds nothing."""
+    folder = library.path.parent / "documents"
+    for text in texts:
+        (folder / f"{len(list(folder.iterdir()))}.txt").write_text(text, encoding="utf-8")
+    library.index(folder)
+
+
+def hits(library, query):
+    return sorted(Path(path).read_text(encoding="utf-8") for path in library.paths(query))
+
+
+def use(library, repair):
+    (library.path / "settings.toml").write_text(f'stem_repair = "{repair}"\n')
+    library.index()
+
+
+def test_unrelated_words_of_one_stem_are_kept_apart_everywhere(library):
+    add(library, "experiment", "experiments", "experience", "experiences")
+    add(library, "universe", "universes", "university", "universities")
+    for field in ("", "about:"):
+        assert hits(library, f"{field}experiment") == ["experiment", "experiments"]
+        assert hits(library, f"{field}experience") == ["experience", "experiences"]
+        assert hits(library, f"{field}universe") == ["universe", "universes"]
+        assert hits(library, f"{field}university") == ["universities", "university"]
+    assert len(library.context().attributes) == 4
+    assert library.check() == []
+
+
+def test_a_word_that_the_library_lacks_finds_only_its_relatives(library):
+    add(library, "universe")
+    assert hits(library, "university") == []
+    assert hits(library, "universal") == ["universe"]
+
+
+def test_a_word_that_links_two_groups_joins_them_while_it_is_there(library):
+    add(library, "engine", "engineering")
+    apart = hits(library, "engine")
+    add(library, "engineer")
+    assert (apart, hits(library, "engine")) == (["engine"], ["engine", "engineer", "engineering"])
+    assert library.check() == []
+    Path(library.paths('"engineer"')[0]).unlink()
+    library.index()
+    assert hits(library, "about:engine") == ["engine"]
+    assert library.check() == []
+
+
+def test_repair_can_be_switched_off_and_on(library):
+    add(library, "universe", "university")
+    use(library, "off")
+    assert hits(library, "about:universe") == ["universe", "university"]
+    use(library, "table")
+    assert hits(library, "about:universe") == ["universe"]
+    assert library.check() == []
+
+
+def test_overrides_need_no_files_and_survive_a_rebuild(library):
+    add(library, "physics", "physical", "physically", "mouse", "mice", "new", "news")
+    folder = library.path.parent / "documents"
+    away = folder.rename(folder.with_name("away"))
+    library.stems.split("Physics", "physical")
+    library.stems.merge("mouse", "mice")
+    library.stems.merge("new", "news")
+    away.rename(folder)
+    for _ in range(2):
+        assert hits(library, "about:physical") == ["physical", "physically"]
+        assert hits(library, "about:mice") == hits(library, "mouses") == ["mice", "mouse"]
+        assert hits(library, "news") == ["new", "news"]
+        assert library.status().pending == 0
+        assert library.check() == []
+        library.rebuild()
+    assert library.stems.reset("mice") == 1
+    assert hits(library, "about:mice") == ["mice"]
+    assert library.check() == []
+
+
+def test_an_override_holds_for_words_that_come_later(library):
+    add(library, "colour", "color")
+    library.stems.merge("colour", "color")
+    add(library, "colours", "colored")
+    assert hits(library, "colored") == ["color", "colored", "colour", "colours"]
+    library.stems.split("color", "colour")
+    assert hits(library, "colored") == ["color", "colored"]
+
+
+def test_overrides_work_in_other_languages_and_without_accents(library):
+    sentence = "Wir haben gestern in der Schule sehr lange über {} gesprochen, und das war gut."
+    add(library, sentence.format("Säure"), sentence.format("Säuren"))
+    assert library.count("säure") == 2
+    [cluster] = library.stems.split("saure", "sauren")
+    assert (cluster.language, cluster.groups) == ("de", [["säure"], ["säuren"]])
+    assert library.count("säure") == 1
+
+
+@pytest.mark.parametrize(
+    ("method", "words", "error", "message"),
+    [
+        ("split", ["wing", "tail"], LisdError, "do not share a stem"),
+        ("merge", ["wing", "WING"], UsageError, "two different words"),
+        ("merge", ["wing", "nose"], LisdError, "no document has nose"),
+        ("merge", ["wing", "the"], LisdError, "stop word"),
+        ("explain", ["wing tail"], UsageError, "not one word"),
+        ("reset", ["wing"], LisdError, "no split or merge"),
+        ("learn", [], LisdError, 'stem_repair = "collocates"'),
+    ],
+)
+def test_a_pointless_request_is_refused(library, method, words, error, message):
+    add(library, "the wing and the tail")
+    with pytest.raises(error, match=message):
+        getattr(library.stems, method)(*words)
+
+
+WORDS = "engine engines engineer engineering new news mouse mice general generate generator".split()  # noqa: SIM905
+
+
+def test_any_history_ends_in_the_groups_that_a_rebuild_gives(library):
+    draw, folder = random.Random(3), library.path.parent / "documents"
+    add(library, " ".join(WORDS))
+    for step in range(30):
+        action = draw.choice(["write", "write", "split", "merge", "reset"])
+        if action == "write":
+            (folder / f"{draw.randrange(4)}.txt").write_text(" ".join(draw.sample(WORDS, 4)))
+            library.index()
+        else:
+            count = {"split": draw.randint(1, 2), "merge": 2, "reset": 1}[action]
+            try:
+                getattr(library.stems, action)(*draw.sample(WORDS, count))
+            except LisdError:
+                continue
+        assert library.check() == []
+        if step % 10 == 9:
+            before = library.stems.clusters()
+            library.rebuild()
+            assert library.stems.clusters() == before
+
+
+def company():
+    """Phrases in which the two forms of each word have the same neighbours, but for one pair."""
+    neighbours = ["".join(pair) for pair in zip("bcdfghjklm" * 3, "aeiou" * 6, strict=True)]
+    for noun in ("wing", "tail", "engine", "cabin", "rudder", "wheel", "seat", "door"):
+        for neighbour in neighbours[:5]:
+            yield f"{neighbour}{noun[::-1]} {noun}"
+            yield f"{neighbour}{noun[::-1]} {noun}s"
+    yield from ("knight arms", "elbow arm")
+
+
+@pytest.mark.parametrize("source", ["library", "files"])
+def test_halls_method_learns_from_the_library_or_from_ngrams(library, tmp_path, source):
+    if source == "library":
+        add(library, *company())
+        files = []
+    else:
+        add(library, "arm", "arms", *{phrase.split()[1] for phrase in company()})
+        files = [tmp_path / "2gm-0000.gz"]
+        files[0].write_bytes(gzip.compress("".join(f"{p}\t40\n" for p in company()).encode()))
+    use(library, "collocates")
+    assert [cluster.groups for cluster in library.stems.learn(*files)] == [[["arm"], ["arms"]]]
+    library.stems.learn(*files)
+    library.rebuild()
+    assert all("arms" not in text for text in hits(library, "arm"))
+    assert library.stems.explain("arm")[0].pairs[0].reason == "they share few collocates"
+    use(library, "table")
+    assert library.stems.clusters(only_split=True) == []
+    assert library.check() == []
+
+
+def test_the_commands(library):
+    add(library, "experiment experiments experience wing wings tail")
+
+    def stems(*arguments):
+        command = [sys.executable, "-m", "lisd_cli", "--store", library.path, "stems", *arguments]
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+    assert [json.loads(line) for line in stems("list", "--json").splitlines()] == [
+        {
+            "stem": "experi",
+            "groups": [["experience"], ["experiment", "experiments"]],
+            "language": "en",
+        },
+        {"stem": "wing", "groups": [["wing", "wings"]], "language": "en"},
+    ]
+    assert stems("split", "wings") == "wing: wing | wings\n"
+    assert (
+        stems("merge", "experience", "experiment") == "experi: experience experiment experiments\n"
+    )
+    explained = stems("explain", "experiment")
+    assert " 2 experiment   ·  ×  ×\n" in explained
+    assert "experiment = experiments: forms of one word\n" in explained
+    assert "Your override: merge experience experiment\n" in explained
+    stems("reset", "wings")
+    assert stems("list", "--split") == ""
