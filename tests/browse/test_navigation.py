@@ -165,6 +165,18 @@ def test_a_step_down_a_taxonomy_replaces_the_step_before(add, library, folder):
     assert library.narrowed("", "in:farm") == "in:farm"
 
 
+def test_no_color_leaves_the_terminals_own_colours(add, browse, monkeypatch):
+    async def scenario(user):
+        await user.sees("The wheat harvest")
+        styles = [segment.style for row in user.rows() for segment in row if segment.style]
+        assert all(c.is_default for s in styles for c in (s.color, s.bgcolor) if c)
+        assert underlined(user) == ["Wheat", "wheat"]
+
+    add()
+    monkeypatch.setenv("NO_COLOR", "1")
+    browse(scenario, "wheat")
+
+
 def test_without_a_terminal_it_refuses_and_loads_no_textual(library):
     program = "import sys, atexit; atexit.register(lambda: print('textual' in sys.modules));"
     program += "from lisd_cli.main import main; main()"

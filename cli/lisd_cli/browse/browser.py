@@ -61,7 +61,7 @@ class Browser(TypeaheadApp, inherit_bindings=False):
     ]
 
     def __init__(self, background: Background, query: str = "") -> None:
-        super().__init__()
+        super().__init__(ansi_color=True)  # or else NO_COLOR would draw black on black
         self.theme = "ansi-dark"  # the terminal's own colours, whether dark or light
         self.animation_level = "none"
         self.answer = Answer("", 0, ())

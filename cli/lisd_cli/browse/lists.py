@@ -3,7 +3,7 @@
 import os
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import ClassVar, Generic, TypeVar
 
 from textual import events
@@ -112,7 +112,7 @@ class Ways(Rows[Refinement | Way]):
             if ways:
                 yield None, Content.styled(heading, "bold")
             for way in ways:
-                lines = textwrap.wrap(safe(_name(way)), room, max_lines=3, placeholder=" …")
+                lines = textwrap.wrap(safe(_name(way, room)), room, max_lines=3, placeholder=" …")
                 text = f"\n{'':{digits + 1}}".join(lines)
                 yield way, Content.assemble((f"{way.count:{digits},} ", "ansi_cyan"), text)
 
@@ -121,7 +121,9 @@ def _kind(refinement: Refinement) -> str:
     return refinement.kind
 
 
-def _name(way: Refinement | Way) -> str:
-    if isinstance(way, Refinement):
-        return " = ".join([way.add, *way.also[:2]])
-    return way.query or "everything"
+def _name(way: Refinement | Way, room: int) -> str:
+    """Conditions with the very same hits are named as far as they fit on one row."""
+    if isinstance(way, Way):
+        return way.query or "everything"
+    names = accumulate(way.also, lambda name, twin: f"{name} = {twin}", initial=way.add)
+    return max((name for name in names if len(name) <= room), key=len, default=way.add)

@@ -12,8 +12,8 @@ class TypeaheadApp(App[None], inherit_bindings=False):
     Typing `/quota` in a list would quit. So a key is held until those before it have acted.
     """
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, ansi_color: bool) -> None:
+        super().__init__(ansi_color=ansi_color)
         self._held: asyncio.Queue[events.Event] = asyncio.Queue()
 
     def on_ready(self) -> None:
