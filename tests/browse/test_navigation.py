@@ -9,6 +9,10 @@ def underlined(user):
     return [s.text for row in user.rows() for s in row if s.style and s.style.underline]
 
 
+def is_under_cursor(user, text):
+    return any(text in s.text and s.style.reverse for row in user.rows() for s in row)
+
+
 def test_typing_shows_hits_ways_and_highlighted_words(add, browse):
     async def scenario(user):
         await user.sees("5 documents", "Open", "Tag", "Keys", "Quit")
@@ -39,7 +43,9 @@ def test_stepping_in_up_and_back_by_key(add, browse):
         await user.is_at(f"wing {first.add}")
         user.press("b")
         await user.is_at("wing")
-        assert user.app.query_one("#hits").highlighted == 1
+        titles = [hit.title for hit in user.app.answer.documents]
+        assert [is_under_cursor(user, title) for title in titles] == [False, True, False]
+        assert is_under_cursor(user, first.add)
         user.press("/", "ctrl+u", "'quota'")  # in a list, q would quit and o would open
         await user.is_at("quota")
         user.press("escape")
@@ -103,7 +109,7 @@ def test_an_empty_store_says_what_to_run_and_documents_arrive(add, browse, libra
         program = f"import lisd; lisd.Library({str(library.path)!r}).index()"
         subprocess.run([sys.executable, "-c", program], check=True)
         await user.sees("+6 6 documents", "Fresh news")
-        assert user.app.query_one("#hits").item.title == "Wheat harvest"
+        assert is_under_cursor(user, "Wheat harvest")
 
     browse(scenario)
 

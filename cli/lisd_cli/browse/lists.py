@@ -6,9 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby
 from typing import ClassVar, Generic, TypeVar
 
+from rich.segment import Segment
+from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
+from textual.strip import Strip
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
@@ -17,6 +20,8 @@ from lisd_cli.answers import HEADINGS
 from lisd_cli.output import safe
 
 T = TypeVar("T")
+
+_CURSOR = Style(color="default", dim=False, reverse=True)
 
 
 class Rows(OptionList, Generic[T]):
@@ -27,6 +32,7 @@ class Rows(OptionList, Generic[T]):
         Binding("k", "cursor_up", show=False),
     ]
     CLICKS: ClassVar[int] = 2
+    KEEPS_CURSOR: ClassVar[bool] = False  # while the focus is elsewhere
 
     items: Sequence[T | None] = ()  # None for a heading
 
@@ -43,6 +49,15 @@ class Rows(OptionList, Generic[T]):
         if usable:
             self.highlighted = next((row for row in usable if row >= cursor), usable[-1])
 
+    def render_line(self, y: int) -> Strip:
+        """The cursor is in reverse video, which suits any terminal but which CSS cannot give."""
+        strip = super().render_line(y)
+        if self.highlighted is None or not (self.has_focus or self.KEEPS_CURSOR):
+            return strip
+        if not any(s.style and s.style.meta.get("option") == self.highlighted for s in strip):
+            return strip
+        return Strip(Segment.apply_style(strip, post_style=_CURSOR), strip.cell_length)
+
     def on_click(self, event: events.Click) -> None:
         event.prevent_default()
         row = event.style.meta.get("option", len(self.items))
@@ -54,6 +69,7 @@ class Rows(OptionList, Generic[T]):
 
 class Hits(Rows[Hit]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("left,h", "app.focus('ways')", show=False)]
+    KEEPS_CURSOR = True
 
     def show(self, answer: Answer, address: str, cursor: int) -> None:
         """With the cursor on the document at `address`, or if that is not listed, on `cursor`."""
