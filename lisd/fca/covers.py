@@ -7,6 +7,7 @@ from lisd.fca.context import Context
 from lisd.fca.lindig import Diagram
 from lisd.fca.progress import MAX_STEPS, Budget, Progress
 
+CELLS = 12  # attributes and edges to a step, so that wide concepts cannot exhaust memory
 BATCH = 256  # concepts between returns to Python, which is where Ctrl-C is noticed
 
 Intent = tuple[int, ...]
@@ -25,16 +26,16 @@ class LatticeStats:
 def diagram(
     rows: Sequence[Collection[int]],
     min_support: int = 1,
-    max_concepts: int | None = None,
+    max_steps: int | None = None,
     progress: Progress | None = None,
 ) -> Diagram:
     """The finished diagram of rows of distinct attribute numbers, which may be sparse."""
     found = Diagram(rows, min_support)
-    budget = Budget("concepts", max_concepts, progress)
+    budget = Budget(max_steps, progress)
     unfinished = True
     while unfinished:
         unfinished = found.advance(BATCH)
-        budget.spend(found.concept_count() - budget.spent)
+        budget.spend(max(found.concept_count(), found.cell_count() // CELLS) - budget.spent)
     return found
 
 
@@ -52,10 +53,10 @@ def upper_covers(
 
 
 def stats(
-    context: Context, max_concepts: int | None = MAX_STEPS, progress: Progress | None = None
+    context: Context, max_steps: int | None = MAX_STEPS, progress: Progress | None = None
 ) -> LatticeStats:
     """The size of a context and of its lattice."""
-    found = diagram(context.rows, 1, max_concepts, progress)
+    found = diagram(context.rows, 1, max_steps, progress)
     concepts, edges = found.concept_count(), found.edge_count()
     if all(len(row) < len(context.attributes) for row in context.rows):
         concepts, edges = concepts + 1, edges + found.minimal_count  # the bottom has no objects

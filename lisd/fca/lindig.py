@@ -110,6 +110,10 @@ class Diagram:
     def edge_count(self) -> int:
         return len(self.edge_target)
 
+    def cell_count(self) -> int:
+        """The size of all intents and edges together."""
+        return len(self.intents.items) + len(self.edge_target)
+
     def support(self, concept: i64) -> int:
         return self.supports[concept]
 

@@ -13,8 +13,7 @@ Progress = Callable[[int], object]
 class Budget:
     """Counts steps, reports them, and raises `LimitError` past the limit, if there is one."""
 
-    def __init__(self, unit: str, limit: int | None, progress: Progress | None = None) -> None:
-        self.unit = unit
+    def __init__(self, limit: int | None, progress: Progress | None = None) -> None:
         self.limit = limit
         self.progress = progress
         self.spent = 0
@@ -22,6 +21,6 @@ class Budget:
     def spend(self, steps: int = 1) -> None:
         self.spent += steps
         if self.limit is not None and self.spent > self.limit:
-            raise LimitError(f"stopped after {self.limit:,} {self.unit}")
+            raise LimitError(f"stopped after {self.limit:,} steps")
         if self.progress:
             self.progress(self.spent)

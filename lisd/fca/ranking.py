@@ -57,7 +57,7 @@ def best_concepts(
         min_support = 1 if by == "stability" else 0
     if limit == 0:
         return []
-    budget = Budget("steps", max_steps, None if executor else progress)
+    budget = Budget(max_steps, None if executor else progress)
     task = partial(_best_of, limit, context if by == "stability" else None, budget)
     entries = chain.from_iterable(map_branches(task, context.rows, min_support, executor))
     found = [
@@ -93,6 +93,7 @@ def _best_of(
                 concept = Concept(stability_in.attribute_names(intent), support, stability_in)
                 score = stability_bits(concept, budget, floor)
             if score >= floor:
+                budget.spend(2 + len(intent) // 8)  # for the memory that it may keep
                 best.append(_Entry(-score, -support, len(intent), sorted(intent)))
             if limit and len(best) > limit * 1.25:
                 best = sorted(best)[:limit]

@@ -72,10 +72,9 @@ def implication_basis(
     ['flies → swims, 100% of 1']
     """
     names = context.attribute_names
-    budget = Budget("steps", max_steps, progress)
+    budget = Budget(max_steps, progress)
     for premise, closure in pseudo_intents(context, min_support, budget):
         support = len(context.having(premise))
-        budget.spend(len(closure) // 16)  # with no support, the conclusion is every attribute
         yield Rule(names(premise), names(closure - premise), support, support, context)
 
 
@@ -90,11 +89,13 @@ def association_rules(
     """Luxenburger's basis of the rules with exceptions: one from each concept to a lower cover."""
     names = context.attribute_names
     found = diagram(context.rows, min_support, max_steps, progress)
+    budget = Budget(max_steps, progress)
     for lower in range(found.concept_count()):
         support = found.support(lower)
         for upper in found.upper_covers(lower):
             if support / found.support(upper) >= min_confidence:
                 premise = found.intent(upper)
+                budget.spend(2 + len(premise) // 8)
                 conclusion = set(found.intent(lower)).difference(premise)
                 yield Rule(
                     names(premise), names(conclusion), support, found.support(upper), context

@@ -35,7 +35,7 @@ def stability_of(concept: Concept) -> Stability:
     >>> stability_of(context.attribute_concept("swims")).probability
     0.5
     """
-    return Stability(stability_bits(concept, Budget("steps", MAX_STEPS)))
+    return Stability(stability_bits(concept, Budget(MAX_STEPS)))
 
 
 def stability_bits(concept: Concept, budget: Budget, floor: float = 0) -> float:
@@ -44,6 +44,7 @@ def stability_bits(concept: Concept, budget: Budget, floor: float = 0) -> float:
     if len(concept.intent) == len(context.attributes):
         return inf
     extent = context.having(context.attribute_ids(concept.intent))
+    budget.spend(len(extent) // 8)
     lacking = {m: len(extent) - n for m, n in context.counts(extent).items() if n < len(extent)}
     fewest = min(lacking.values(), default=len(extent))
     if fewest < floor or not lacking:
@@ -66,7 +67,7 @@ class _Losses:
 
     def chance(self, gaps: tuple[int, ...], scale: int = 0) -> float:
         """Times 2**scale, against underflow. Sums over which gap is the first to be lost."""
-        self.budget.spend(len(gaps))
+        self.budget.spend(len(gaps) + len(gaps) ** 2 // 8)
         total = 0.0
         for i, gap in enumerate(gaps):
             rests = (earlier & ~gap for earlier in gaps[:i])

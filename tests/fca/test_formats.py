@@ -125,6 +125,7 @@ def test_any_encoding_and_line_end(read, encoding, newline):
         ("csv", CSV.replace("\n", ",,\n")),
         ("csv", "," + CSV.replace("\n", "\n,")),
         ("csv", BITS),
+        ("csv", "swims,name,flies\n1,grey duck,1\n0,Säugetier,0\n1,swims,0\n"),
         ("csv", BITS[1:]),
         ("csv", BITS.replace("1", "true").replace("0", "false")),
         ("csv", BITS.replace("1", "WAHR").replace("0", "FALSCH")),

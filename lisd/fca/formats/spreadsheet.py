@@ -87,6 +87,7 @@ def _table(rows: list[Row]) -> tuple[Row, list[Row]]:
 
 def _with_name_column(header: Row, body: list[Row]) -> list[Row]:
     """The table with objects' names in its first column, and a heading above them."""
+    header, *body = _names_first([header, *body])
     corner = header.cells[0]
     if corner.lower() in ("", CORNER):
         return [header, *body]
@@ -99,7 +100,7 @@ def _with_name_column(header: Row, body: list[Row]) -> list[Row]:
     if {len(row.cells) for row in body} == {len(headed.cells)} and any(r.cells[-1] for r in body):
         return [headed, *body]  # R leaves out the corner
     first = [row.cells[0] for row in body]
-    if body and _all_marks(first):
+    if any(first) and _all_marks(first):
         if all(first) and len(set(first)) == len(first):
             raise ContextError(
                 f"line {header.line}: column {corner!r} could be names or marks; "
@@ -107,6 +108,19 @@ def _with_name_column(header: Row, body: list[Row]) -> list[Row]:
             )
         return [headed, *(Row(row.line, [str(i), *row.cells]) for i, row in enumerate(body, 1))]
     return [header, *body]
+
+
+def _names_first(rows: list[Row]) -> list[Row]:
+    """If the first column holds marks and just one other holds none, that one names the objects."""
+    header, *body = rows
+    if not header.cells[0] or not body or not _all_marks(row.cells[0] for row in body):
+        return rows
+    columns = enumerate(zip(*(row.cells for row in body), strict=False))
+    named = [i for i, column in columns if not any(cell.lower() in MARKS for cell in column)]
+    if len(named) != 1 or header.cells[0] == CORNER or named[0] >= len(header.cells):
+        return rows
+    at = named[0]
+    return [Row(line, [cells[at], *cells[:at], *cells[at + 1 :]]) for line, cells in rows]
 
 
 def _crossed(row: Row, attributes: list[str]) -> list[str]:
