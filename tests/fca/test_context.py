@@ -76,3 +76,8 @@ def test_names_are_exported_lazily():
 def test_docstring_examples(module):
     failed, attempted = doctest.testmod(importlib.import_module(f"lisd.fca.{module}"))
     assert attempted and not failed
+
+
+def test_example_in_the_manual():
+    failed, attempted = doctest.testfile("../../docs/lattice.md", encoding="utf-8")
+    assert attempted and not failed
