@@ -52,21 +52,24 @@ def read(job: Job) -> Reading:
 
 
 def extract(content: Content, path: bytes = b"") -> Extract:
-    spellings, readings = analyse(content.text)
+    text = content.text[: len(content.text) - content.aside]
+    spellings, readings = analyse(text)
     for field in (content.title, content.author, file_name(path)):
         spellings.append(NEXT_SECTION)
         spellings += field_spellings(field)
     spellings.append(NEXT_SECTION)
     spellings += _runs(readings)
+    if content.aside:
+        spellings += [GAP, *field_spellings(content.text[len(text) :])]
     return Extract(
         content.title,
         content.author,
         content.date.isoformat().replace("-", "/") if content.date else "",
         content.type,
-        detect(content.text),
+        detect(text),
         _cleaned(content.tags),
         " ".join(spellings),
-        compress_text(content.text),
+        compress_text(text),
     )
 
 

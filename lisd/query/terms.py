@@ -17,9 +17,13 @@ class Terms:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._vocabulary = snapshot.vocabulary
-        self._languages = [column.value for column in snapshot.columns.children("lang")]
+        self._languages = snapshot.cached("languages", self._by_size)
         self._found: dict[str, dict[int, Term]] = {}
-        self._names: dict[int, Value] = {}
+        self._names: dict[int, Value] = snapshot.cached("names", dict)
+
+    def _by_size(self) -> list[str]:
+        columns = self._snapshot.columns.children("lang")
+        return [column.value for column in sorted(columns, key=lambda c: -len(c.documents))]
 
     def exact(self, word: str) -> Spellings:
         return {found.id: found.spelling for found in self._vocabulary.spelled(fold(word))}
@@ -59,16 +63,18 @@ class Terms:
         return dict(cluster[index] for index in nearest)
 
     def about(self, value: str) -> int | None:
-        """The one term that `about:value` stands for. `gift@de` picks a language."""
+        """The one term that `about:value` stands for. `gift@de` picks a language.
+
+        Otherwise a term with just that spelling wins, and then the library's commoner language.
+        """
         word, _, language = value.partition("@")
         terms = self.of(word) or self.of("".join(words(word)) or word)
-        frequency = self._snapshot.term_frequency.values
         ranked = [
-            (word.casefold() in record.words, frequency[term], record.language, term)
+            (word.lower() not in record.words, self._languages.index(record.language), term)
             for term, record in terms.items()
             if language in ("", record.language)
         ]
-        return max(ranked)[-1] if ranked else None
+        return min(ranked)[-1] if ranked else None
 
     def attribute(self, value: Value) -> int | None:
         """The lattice's attribute for a condition, if it has one."""
@@ -90,6 +96,6 @@ class Terms:
             return Value("tag", self._snapshot.columns.column(("tag", tag)).value)
         record = self._vocabulary.term(term)
         label = self._vocabulary.label(record)
-        if len(self._languages) > 1 and self.about(label) != term:
+        if record.language != self._languages[0] and self.about(label) != term:
             label = f"{label}@{record.language}"
         return Value("about", label)

@@ -22,6 +22,7 @@ class Content:
     author: str = ""
     date: datetime.date | None = None
     tags: tuple[str, ...] = ()  # from front matter, as written there
+    aside: int = 0  # characters at the end of the text that are to be found, but are no topic
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "text", _encodable(self.text))

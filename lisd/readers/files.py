@@ -1,6 +1,7 @@
 """Read a file by what it is. A format's library is imported when that format is first met."""
 
 import os
+import re
 import stat
 import sys
 from collections.abc import Iterator
@@ -13,7 +14,7 @@ from lisd.readers.content import Content, Span, UnreadableError
 from lisd.readers.decoding import decode
 from lisd.readers.kinds import HEAD, container_of, extension_of, text_type
 from lisd.readers.limits import MAX_FILE, MAX_MESSAGE, MAX_TEXT, check_size
-from lisd.readers.plain import read_plain
+from lisd.readers.plain import COLOUR_CODE, read_plain
 
 _LIMITS = {None: MAX_TEXT, "mail": MAX_MESSAGE}
 
@@ -33,7 +34,7 @@ def read_file(path: bytes) -> tuple[bytes, Content | list[Span]]:
             return scan(descriptor)
         if len(data) != size:
             if container is None:
-                decode(data)  # refuses a video before it is loaded
+                _as_text(data)  # refuses a video before it is loaded
             check_size(size, _LIMITS.get(container, MAX_FILE))
             with open(descriptor, "rb", buffering=0, closefd=False) as whole:
                 whole.seek(0)
@@ -72,7 +73,7 @@ def attribute_tags(path: bytes) -> tuple[str, ...]:
 
 def _read(data: bytes, container: str | None, extension: str) -> Content:
     if container is None:
-        content = _read_text(decode(data), data, extension)
+        content = _read_text(_as_text(data), data, extension)
     elif container == "pdf":
         from lisd.readers.pdf import read_pdf
 
@@ -94,6 +95,11 @@ def _read(data: bytes, container: str | None, extension: str) -> Content:
         content = replace(read[0], text="\n".join(message.text for message in read))
     check_size(len(content.text), MAX_TEXT, "of text")
     return content
+
+
+def _as_text(data: bytes) -> str:
+    """With its colour codes, a terminal's log would be taken for a binary file."""
+    return decode(re.sub(COLOUR_CODE.encode(), b"", data))
 
 
 def _read_text(text: str, data: bytes, extension: str) -> Content:

@@ -1,6 +1,7 @@
 """Plain text of any kind. Markup stays in the text, as a person sees it in an editor."""
 
 import re
+from dataclasses import replace
 
 from lisd.readers.content import Content
 from lisd.readers.metadata import first_line
@@ -9,14 +10,14 @@ _PROSE = {"txt", "md", "rst", "org", "adoc"}
 _HEADING = r"(?m)^(?:```(?s:.*?)^```|#{1,6}[ \t]+(.+)|(.+)\n=+[ \t]*$)"  # not within a code block
 _HEADING_WITHIN = 4000  # characters
 _INLINE_IMAGE = r";base64,[A-Za-z0-9+/=]+"
-_COLOUR_CODE = r"\x1b\[[\d;]*[A-Za-z]"
+COLOUR_CODE = r"\x1b\[[\d;]*[A-Za-z]"
 _JSON_ESCAPE = r"\\(?:u([0-9a-fA-F]{4})|[nrt\\])"
 
 
 def without_codes(text: str) -> str:
     """Drop a terminal's colour codes and inline images, which would pass for words."""
     if "\x1b" in text:
-        text = re.sub(_COLOUR_CODE, "", text)
+        text = re.sub(COLOUR_CODE, "", text)
     return re.sub(_INLINE_IMAGE, "", text) if ";" in text else text
 
 
@@ -41,9 +42,8 @@ def _read_prose(text: str, kind: str) -> Content:
         if split := split_front_matter(text):
             front, body = split
             title = front.title or _title(body, kind)
-            return Content(
-                f"{body}\n{front.text}", kind, title, front.author, front.date, front.tags
-            )
+            text = f"{body}\n{front.text}"
+            return replace(front, text=text, type=kind, title=title, aside=len(front.text))
     return Content(text, kind, _title(text, kind))
 
 

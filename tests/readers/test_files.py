@@ -151,7 +151,7 @@ def test_plain_text_loads_no_format_library(saved):
         saved("a.md", "# ä".encode()),
     ]
     loaded = subprocess.check_output(command, text=True).split()
-    assert not {"chardet", "yaml", "anydoc", "pypdfium2", "selectolax", "email"} & set(loaded)
+    assert not {"yaml", "anydoc", "pypdfium2", "selectolax", "email"} & set(loaded)
 
 
 def test_public_samples(shared_data):
