@@ -6,10 +6,11 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 
 from lisd.errors import LisdError
+from lisd.ingest.batches import Tally
 from lisd.ingest.commit import Outcome
 from lisd.ingest.progress import Progress, quiet
 from lisd.ingest.queue import drain
-from lisd.ingest.reconcile import Tally, reconcile
+from lisd.ingest.reconcile import reconcile
 from lisd.ingest.scan import root_of
 from lisd.ingest.writer import record_all
 from lisd.inspection import Problem, problem

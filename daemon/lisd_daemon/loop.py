@@ -9,8 +9,9 @@ import time
 from contextlib import suppress
 
 from lisd.errors import LisdError
+from lisd.ingest.batches import Tally
 from lisd.ingest.queue import describe_some, waiting
-from lisd.ingest.reconcile import Tally, reconcile
+from lisd.ingest.reconcile import reconcile
 from lisd.library import Library
 from lisd.settings import Settings, load_settings
 from lisd.workers import LocalWorkers
@@ -134,7 +135,9 @@ class Loop:
     def _update(self, paths: list[str]) -> bool:
         """Returns whether anything had changed."""
         store = self._library.store
-        tally = reconcile(store, map(os.fsencode, paths), self._report_progress, self._workers)
+        tally = reconcile(
+            store, map(os.fsencode, paths), self._report_progress, self._workers, complete=True
+        )
         self._log(tally, everywhere=EVERYWHERE in paths)
         self._pending = waiting(store)
         if tally.counts or self._rest_at == math.inf:

@@ -4,7 +4,7 @@ import datetime
 from enum import Enum, auto
 
 from lisd.ingest.extract import Extract, Reading, field_spellings, file_name
-from lisd.ingest.identity import bequeath, inherit, resembles
+from lisd.ingest.identity import Departures, bequeath, inherit
 from lisd.ingest.plan import Change
 from lisd.ingest.scan import root_of, stamp_now
 from lisd.ingest.writer import Writer
@@ -27,17 +27,21 @@ class Outcome(Enum):
 Result = list[tuple[Outcome, Entry]]
 
 
-def commit_file(writer: Writer, change: Change, reading: Reading | Failure) -> Result:
+def commit_file(
+    writer: Writer, change: Change, reading: Reading | Failure, departures: Departures
+) -> Result:
     current = writer.transaction.files.get(change.path)
     if not _still_holds(writer, change, current):
         return []
     if isinstance(reading, Failure):
+        if not (change.reason or _is_current(change)):
+            return []  # it was moved or written to meanwhile, and will be read again
         return _skip(writer, Entry(change.path, "", change.stamp, b"", None, reading.reason))
     entry = Entry(change.path, "", change.stamp, reading.digest, None)
     if reading.found is None:
         return _keep(writer, change, entry, reading)
     if isinstance(reading.found, Extract):
-        return _replace(writer, change, entry, reading.found, reading.attribute_tags)
+        return _replace(writer, change, entry, reading, departures)
     result = [] if current is None or current.document is None else _discard(writer, current)
     writer.transaction.files.put(entry._replace(stamp=UNFINISHED))
     return result
@@ -53,8 +57,7 @@ def commit_message(
         if not _is_current(change):
             return []  # the mailbox was rewritten meanwhile, and will be read again
         return _skip(writer, entry._replace(reason=reading.reason))
-    assert isinstance(reading.found, Extract)
-    return _replace(writer, Change(change.path, change.stamp, None), entry, reading.found, ())
+    return _replace(writer, Change(change.path, change.stamp, None), entry, reading, Departures())
 
 
 def finish_mailbox(writer: Writer, change: Change) -> Result:
@@ -101,16 +104,15 @@ def _skip(writer: Writer, entry: Entry) -> Result:
 
 
 def _replace(
-    writer: Writer, change: Change, entry: Entry, found: Extract, attribute_tags: tuple[str, ...]
+    writer: Writer, change: Change, entry: Entry, reading: Reading, departures: Departures
 ) -> Result:
-    transaction = writer.transaction
+    transaction, found = writer.transaction, reading.found
+    assert isinstance(found, Extract)
     replaced = _discard(writer, transaction.files.get(entry.path, entry.part))
     words = writer.lexicon.identify(found.language, found.spellings.split(" "))
-    origin = change.origin
-    if origin and origin.digest != entry.digest:
-        document = origin.document if transaction.files.get(origin.path) == origin else None
-        if document is None or not resembles(transaction.documents.sequence(document), words):
-            origin = None
+    origin = change.origin if change.origin and change.origin.digest == entry.digest else None
+    if not (origin or replaced):
+        origin = departures.origin(transaction, entry, words)
     marks = inherit(writer, entry.place, origin and origin.place, change.displaced)
     record = Document(
         entry.path,
@@ -123,7 +125,7 @@ def _replace(
         found.type,
         found.language,
         found.tags,
-        attribute_tags,
+        reading.attribute_tags,
         marks.tags,
         marks.automatic,
     )

@@ -1,6 +1,9 @@
 """Tags follow their document through edits, moves and absences. Marks are never deleted here."""
 
+import heapq
 import os
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -10,9 +13,15 @@ from lisd.ingest.writer import Writer
 from lisd.store import sequences
 from lisd.store.documents import Entry
 from lisd.store.journal import Marks, Place
+from lisd.store.snapshot import Transaction
 from lisd.tags import distinct
 
-_LIKENESS = 0.5  # the share of words that a moved and edited file must have kept
+# The share of its words that a moved and edited file must have kept. The same inode or name is
+# a hint, but no proof: both get reused.
+_LIKENESS = 0.8
+_HINTED_LIKENESS = 0.5
+_TELLING_WORDS = 30
+_CANDIDATES = 10
 
 
 def inherit(writer: Writer, place: Place, origin: Place | None, displaced: bool) -> Marks:
@@ -44,27 +53,65 @@ def bequeath(writer: Writer, entry: Entry) -> None:
     marks = transaction.marks.get(entry.place)
     if marks.is_empty() or entry.document is None:
         return
-    body = sequences.sections(sequences.unpack(transaction.documents.sequence(entry.document)))[0]
-    words = [word for word in body if word >= sequences.FIRST_WORD]
-    if not words:
-        return
-    having, rarest = min((transaction.vocabulary.frequency[word], word) for word in words)
-    if having == 1:
-        return
-    writer.settle()
-    for document in transaction.index.documents([rarest]):
-        place = transaction.documents[document].place
-        if place.digest == entry.digest and transaction.marks.get(place).is_empty():
-            copy = transaction.files.get(place.path, place.part)
-            if copy and (entry.part or copy.stamp[2] == entry.stamp[2]):  # `mv` keeps the time
-                writer.record(marks._replace(place=place))
-                return
+    words = _stored_words(transaction, entry.document)
+    for document in transaction.index.documents(_rarest(transaction, words)[:1]):
+        if document in transaction.everything and document != entry.document:
+            place = transaction.documents[document].place
+            if place.digest == entry.digest and transaction.marks.get(place).is_empty():
+                copy = transaction.files.get(place.path, place.part)
+                if copy and (entry.part or copy.stamp[2] == entry.stamp[2]):  # `mv` keeps the time
+                    writer.record(marks._replace(place=place))
+                    return
 
 
-def resembles(old_sequence: bytes, words: vec[i64]) -> bool:
-    """Inodes and names get reused, so a changed file must also read like its supposed origin."""
-    old, new = (set(sequences.sections(w)[0]) for w in (sequences.unpack(old_sequence), words))
-    return len(old & new) > _LIKENESS * max(len(old), len(new))
+class Departures:
+    """The files that a scan found missing. A new file may be one of them, moved and edited."""
+
+    def __init__(self, gone: Sequence[Entry] = ()) -> None:
+        self._gone = gone
+        self._by_word: dict[int, list[Entry]] | None = None
+
+    def origin(self, transaction: Transaction, arrival: Entry, sequence: vec[i64]) -> Entry | None:
+        """The marked one that reads most like the arrival, if it does so enough."""
+        if not (self._gone and transaction.marks):
+            return None
+        by_word = self._by_word = (
+            self._index(transaction) if self._by_word is None else self._by_word
+        )
+        words = _words(sequence)
+        votes = Counter(entry for word in words for entry in by_word.get(word, ()))
+        found = []
+        for entry, _ in votes.most_common(_CANDIDATES):
+            if entry.document is not None and transaction.files.get(entry.path) == entry:
+                old = _stored_words(transaction, entry.document)
+                likeness = len(old & words) / max(len(old), len(words))
+                same_name = os.path.basename(entry.path) == os.path.basename(arrival.path)
+                hinted = same_name or entry.stamp[0] == arrival.stamp[0]
+                if likeness > (_HINTED_LIKENESS if hinted else _LIKENESS):
+                    found.append((hinted, likeness, entry))
+        return max(found)[2] if found else None
+
+    def _index(self, transaction: Transaction) -> dict[int, list[Entry]]:
+        by_word = defaultdict(list)
+        for entry in self._gone:
+            marked = not transaction.marks.get(entry.place).is_empty()
+            if marked and entry.document is not None and transaction.files.get(entry.path) == entry:
+                for word in _rarest(transaction, _stored_words(transaction, entry.document)):
+                    by_word[word].append(entry)
+        return by_word
+
+
+def _words(sequence: vec[i64]) -> set[int]:
+    return set(sequences.sections(sequence)[sequences.BODY])
+
+
+def _stored_words(transaction: Transaction, document: int) -> set[int]:
+    return _words(sequences.unpack(transaction.documents.sequence(document)))
+
+
+def _rarest(transaction: Transaction, words: set[int]) -> list[int]:
+    frequency = transaction.vocabulary.frequency
+    return heapq.nsmallest(_TELLING_WORDS, words, key=lambda word: frequency[word])
 
 
 def _merged(place: Place, sources: list[Marks]) -> Marks:

@@ -1,7 +1,6 @@
 """How the disk differs from the store."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -64,7 +63,7 @@ def compare(scan: Scan, files: Files, scopes: Sequence[bytes]) -> Plan:
 
 
 def _find_origins(changes: list[Change], gone: list[Entry]) -> None:
-    """Match by inode, else by a name that only one vanished file had."""
+    """A renamed file keeps its inode."""
     replaced = {
         c.before.stamp[:3]: c for c in changes if c.before and c.before.stamp[0] != c.stamp[0]
     }
@@ -75,12 +74,6 @@ def _find_origins(changes: list[Change], gone: list[Entry]) -> None:
             change.origin, change.origin_is_gone = by_inode.pop(inode), True
         elif other := replaced.get(change.stamp[:3]):
             change.origin, other.displaced = other.before, True
-    names = Counter(os.path.basename(entry.path) for entry in by_inode.values())
-    by_name = {n: e for e in by_inode.values() if names[n := os.path.basename(e.path)] == 1}
-    for change in changes if by_name else ():
-        if not (change.origin or change.before):
-            change.origin = by_name.pop(os.path.basename(change.path), None)
-            change.origin_is_gone = change.origin is not None
 
 
 def _extension(path: bytes) -> bytes:

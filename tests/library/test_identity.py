@@ -54,9 +54,9 @@ def test_a_move_reads_no_text_again(home, tagged, monkeypatch):
     found = []
     commit_file = reconcile.commit.commit_file
 
-    def spy(writer, change, reading):
+    def spy(writer, change, reading, departures):
         found.append(reading.found)
-        return commit_file(writer, change, reading)
+        return commit_file(writer, change, reading, departures)
 
     monkeypatch.setattr(reconcile.commit, "commit_file", spy)
     tagged.rename(home / "renamed.txt")
@@ -70,6 +70,26 @@ def test_a_move_and_an_edit_at_once(home, tagged):
     moved = tagged.rename(home / "b.txt")
     moved.write_text(TEXT + " today")
     home.index()
+    assert home.hits("tag:keep") == {"b.txt"}
+
+
+def test_an_atomic_save_and_a_rename_at_once(home, tagged):
+    home.write("unrelated.txt", "the glider is in the shed")
+    home.write("b.txt", TEXT + " today")
+    tagged.unlink()
+    home.index()
+    assert home.hits("tag:keep") == {"b.txt"}
+
+
+def test_tagging_a_file_that_was_moved_and_edited_unseen(home, tagged):
+    tagged.rename(home / "b.txt").write_text(TEXT + " today")
+    home.library.tags.add("more", home / "b.txt")
+    assert home.tags("b.txt") == {"keep", "more"}
+
+
+def test_a_look_at_only_the_old_place_still_finds_the_new_one(home, tagged):
+    tagged.rename(home / "b.txt").write_text(TEXT + " today")
+    home.library.refresh([tagged])
     assert home.hits("tag:keep") == {"b.txt"}
 
 

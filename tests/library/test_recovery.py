@@ -172,7 +172,7 @@ def test_a_tag_given_during_a_rebuild_is_kept(filled):
 
 
 def test_an_interrupted_first_index_resumes(home, monkeypatch):
-    monkeypatch.setattr("lisd.ingest.reconcile._BATCH_BYTES", 2000)
+    monkeypatch.setattr("lisd.ingest.batches._BATCH_BYTES", 2000)
     home.fill(60)
 
     def interrupt(stage, done, total):
