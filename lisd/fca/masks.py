@@ -80,22 +80,24 @@ class Masks:
     def maximal(self, masks: vec[i64], without: i64) -> vec[i64]:
         """The distinct masks that no other contains, once `without` is left out."""
         wide = self._wide
-        kept = zeros(len(masks))
+        remaining = zeros(len(masks))
         count: i64 = 0
         for mask in masks:
-            if mask == without:
-                continue
-            remaining: i64 = 0
+            remaining[count] = mask
+            count += i64(mask != without)
+        maximal = vec[i64](capacity=8)
+        while count:
+            greatest = remaining[0]  # as a number, so no other contains it
             for index in range(count):
-                other = kept[index]
-                if not (self._exceeds(mask, other) if wide else mask & ~other != 0):
-                    break
-                kept[remaining] = other
-                remaining += i64(self._exceeds(other, mask) if wide else other & ~mask != 0)
-            else:
-                kept[remaining] = mask
-                count = remaining + 1
-        return kept[:count]
+                mask = remaining[index]
+                if self._subsets[mask] > self._subsets[greatest] if wide else mask > greatest:
+                    greatest = mask
+            maximal = append(maximal, greatest)
+            before, count = count, 0
+            for index in range(before):
+                mask = remaining[count] = remaining[index]
+                count += i64(self._exceeds(mask, greatest) if wide else mask & ~greatest != 0)
+        return maximal
 
     def largest_first(self, masks: vec[i64]) -> vec[i64]:
         """A counting sort by size, which puts every mask after its supersets."""

@@ -16,7 +16,7 @@ from mypy_extensions import i32, i64
 from lisd.fca.incidence import Column, Incidence, intersection
 from lisd.fca.masks import WORD, MaskIndex, Masks, lowest_bit, zeros
 
-SEARCH_COST: Final = 64  # finding one subset's witnesses costs as much as walking this many objects
+SEARCH_COST: Final = 96  # finding one subset's witnesses costs as much as walking this many objects
 SAMPLE: Final = 6  # the objects of an extent that are tried before witnesses are sought by column
 
 
