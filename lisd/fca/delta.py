@@ -68,6 +68,8 @@ class Delta:
     def _iter_assoc(self, budget: i64) -> None:
         """Definition 5: the intents of K(D) are its classes and their intersections."""
         for intent in self._classes:
+            if len(self.new) > budget:
+                return
             self._decide(intent, self.new)
         new_classes = self.new[: len(self.new)]
         seen = MaskIndex()

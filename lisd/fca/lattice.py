@@ -9,12 +9,21 @@ from mypy_extensions import i32
 
 from lisd.fca.delta import Delta
 from lisd.fca.diagram import Diagram
+from lisd.fca.errors import ContextError
 from lisd.fca.incidence import Incidence
 from lisd.fca.induction import Induction, induce
 from lisd.fca.records import key_of, unpack_covers, unpack_intent, with_bottom
 
 if TYPE_CHECKING:
     from lisd.fca.context import Context
+
+
+class DuplicateNameError(ContextError, ValueError):
+    """The lattice already has an object of this name."""
+
+
+class UnknownNameError(ContextError, KeyError):
+    """The lattice has no such object or concept."""
 
 
 class _Numbering(dict[Hashable, int]):
@@ -67,9 +76,9 @@ class Lattice:
         return MappingProxyType(self._objects)
 
     def add(self, name: Hashable, attributes: Iterable[Hashable]) -> None:
-        """Add an object. Raises ValueError if the name is taken."""
+        """Add an object. Raises DuplicateNameError if the name is taken."""
         if name in self._objects:
-            raise ValueError(f"there is already an object named {name!r}")
+            raise DuplicateNameError(f"there is already an object named {name!r}")
         unique = frozenset(attributes)
         description = vec[i32](sorted(map(self._attributes.__getitem__, unique)))
         self._diagram.insert(Delta(self._context, description))
@@ -77,9 +86,9 @@ class Lattice:
         self._objects[name] = unique
 
     def remove(self, name: Hashable) -> None:
-        """Remove an object. Raises KeyError if there is none of that name."""
+        """Remove an object. Raises UnknownNameError if there is none of that name."""
         if name not in self._objects:
-            raise KeyError(f"there is no object named {name!r}")
+            raise UnknownNameError(f"there is no object named {name!r}")
         obj = self._names[name]
         description = self._context.remove(obj)
         self._diagram.retract(Delta(self._context, description))
@@ -97,7 +106,7 @@ class Lattice:
             yield frozenset(self._attributes)
 
     def upper_covers(self, intent: Iterable[Hashable]) -> list[frozenset[Hashable]]:
-        """The intents directly above a concept. Raises KeyError if no concept has this intent."""
+        """The intents directly above a concept. Raises UnknownNameError if there is none."""
         wanted = frozenset(intent)
         if all(attribute in self._attributes for attribute in wanted):
             key = key_of(self._attributes[attribute] for attribute in wanted)
@@ -105,7 +114,7 @@ class Lattice:
                 return [self._named(cover) for cover in unpack_covers(covers, unpack_intent(key))]
             if len(wanted) == len(self._attributes):
                 return self._leaves()
-        raise KeyError(f"no concept has the intent {set(wanted) or '{}'}")
+        raise UnknownNameError(f"no concept has the intent {set(wanted) or '{}'}")
 
     def induced(self, attributes: Iterable[Hashable]) -> dict[Hashable, list[Induction[Hashable]]]:
         """The further attributes to expect of an object that has these, each with its reasons."""
@@ -126,7 +135,7 @@ class Lattice:
             len(self._objects),
             len(self._attributes),
         ):
-            raise ValueError("two names or two attributes are the same as strings")
+            raise DuplicateNameError("two names or two attributes are the same as strings")
         return context
 
     def _repr_svg_(self) -> str:

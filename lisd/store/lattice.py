@@ -5,21 +5,17 @@
     concepts  intent    -> upper covers, as `lisd.fca.records` packs them
 
 The bottom concept is not stored, unless some document has every attribute. Queries import this
-module, so the writer, which needs the kernel, is loaded only when it is asked for.
+module, so all that needs the kernel is in `lattice_writer`, and compiled code is imported
+only where it is used.
 """
 
 import struct
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from pyroaring import BitMap
 
-from lisd.fca.records import key_of, unpack_covers, unpack_intent, with_bottom
 from lisd.store.table import Table, number_key
-
-if TYPE_CHECKING:
-    from lisd.store.lattice_writer import LatticeWriter as LatticeWriter
-    from lisd.store.lattice_writer import induced as induced
 
 Intent = tuple[int, ...]
 
@@ -27,14 +23,6 @@ Intent = tuple[int, ...]
 DESCRIBED = b"\0described"
 TOTALS = b"\0totals"
 TOTALS_FORMAT = struct.Struct("<3Q")  # concepts, edges and leaves, without the bottom
-
-
-def __getattr__(name: str) -> object:
-    if name not in ("LatticeWriter", "induced"):
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from lisd.store import lattice_writer
-
-    return getattr(lattice_writer, name)
 
 
 def pack_description(attributes: Sequence[int]) -> bytes:
@@ -82,12 +70,16 @@ class LatticeReader:
 
     def upper_covers(self, intent: Sequence[int]) -> list[Intent] | None:
         """The intents directly above a concept, or None if no such concept is stored."""
+        from lisd.fca.records import key_of, unpack_covers, unpack_intent
+
         key = key_of(intent)
         covers = self._concepts.get(key)
         return None if covers is None else unpack_covers(covers, unpack_intent(key))
 
     def concepts(self) -> Iterator[tuple[Intent, list[Intent]]]:
         """The intent and upper covers of every concept that has an object."""
+        from lisd.fca.records import unpack_covers, unpack_intent
+
         for key, covers in self._concepts.scan():
             intent = unpack_intent(key)
             yield intent, unpack_covers(covers, intent)
@@ -110,6 +102,8 @@ class LatticeReader:
         return TOTALS_FORMAT.unpack(packed) if packed else (0, 0, 0)
 
     def counts(self) -> Counts:
+        from lisd.fca.records import with_bottom
+
         objects = len(self._rows)
         attributes = len(self._columns) - 2 if objects else 0
         return Counts(objects, attributes, *with_bottom(*self.totals()))

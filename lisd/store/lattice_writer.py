@@ -3,13 +3,14 @@
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 
 from librt.vecs import vec
 from mypy_extensions import i32
 from pyroaring import BitMap
 
 from lisd.errors import LisdError
-from lisd.fca.delta import Delta
+from lisd.fca.delta import UNLIMITED, Delta
 from lisd.fca.diagram import Diagram
 from lisd.fca.incidence import NO_ATTRIBUTE, Incidence
 from lisd.fca.induction import Induction, induce
@@ -18,7 +19,7 @@ from lisd.store.table import Table, number_key
 
 MAX_ATTRIBUTES = 24
 ALWAYS_KEPT = 12
-BUDGET = 2**ALWAYS_KEPT  # associative concepts for one insertion
+BUDGET = 1024  # new associative concepts for one insertion of more than ALWAYS_KEPT attributes
 
 
 class DamagedLatticeError(LisdError):
@@ -58,7 +59,7 @@ class LatticeWriter:
     """Changes the lattice in write transactions: `begin`, any changes, `flush`, and again.
 
     It keeps the rows and columns that it has read, so it is valid only while every transaction
-    commits and nobody else writes.
+    commits and nobody else writes. They take memory by the size of the context, not by its age.
     """
 
     def __init__(self) -> None:
@@ -85,7 +86,10 @@ class LatticeWriter:
         return tuple(self._context.row(doc)) if self._context.has(doc) else ()
 
     def column(self, attribute: int) -> BitMap:
-        return BitMap(array("I", bytes(self._context.column(attribute).objects())))
+        docs = self._docs(attribute)
+        if not docs:
+            self._changed_columns.add(attribute)  # so that the next flush forgets it
+        return docs
 
     def insert(self, doc: int, attributes: Sequence[int]) -> list[int]:
         """Describe a document, or describe it anew, by as many leading attributes as fit.
@@ -94,6 +98,7 @@ class LatticeWriter:
         """
         self.remove(doc)
         kept = list(dict.fromkeys(attributes))[:MAX_ATTRIBUTES]
+        self._changed_columns.update(kept)
         delta = self._delta(kept)
         if not delta.complete:
             sizes = range(ALWAYS_KEPT + 1, len(kept))
@@ -103,7 +108,6 @@ class LatticeWriter:
         self._diagram.insert(delta)
         self._context.add(doc, delta.description)
         self._changed_rows.add(doc)
-        self._changed_columns.update(kept)
         return kept
 
     def remove(self, doc: int) -> None:
@@ -120,7 +124,11 @@ class LatticeWriter:
             self._flush_concepts()
 
     def _delta(self, attributes: list[int]) -> Delta:
-        return Delta(self._context, vec[i32](sorted(attributes)), BUDGET)
+        budget = BUDGET if len(attributes) > ALWAYS_KEPT else UNLIMITED
+        return Delta(self._context, vec[i32](sorted(attributes)), budget)
+
+    def _docs(self, attribute: int) -> BitMap:
+        return BitMap(array("I", bytes(self._context.column(attribute).objects())))
 
     def _load_concept(self, key: bytes) -> bytes:
         covers = self._concepts.get(key)
@@ -141,11 +149,11 @@ class LatticeWriter:
     def _flush_columns(self) -> None:
         diagram = self._diagram
         changes = {
-            DESCRIBED: _serialize(self.column(NO_ATTRIBUTE)),
+            DESCRIBED: _serialize(self._docs(NO_ATTRIBUTE)),
             TOTALS: TOTALS_FORMAT.pack(diagram.concepts, diagram.edges, diagram.leaves),
         }
         for attribute in self._changed_columns:
-            if docs := self.column(attribute):
+            if docs := self._docs(attribute):
                 changes[number_key(attribute)] = _serialize(docs)
             else:
                 changes[number_key(attribute)] = b""
@@ -157,7 +165,7 @@ class LatticeWriter:
         records, deleted = self._diagram.records, self._diagram.deleted
         for key in sorted(deleted.difference(records)):
             self._concepts.delete(key)
-        self._concepts.put_many([(key, records[key]) for key in sorted(records)])
+        self._concepts.put_many(sorted(records.items(), key=itemgetter(0)))
         records.clear()
         deleted.clear()
 

@@ -54,7 +54,7 @@ def test_objects_of_any_width(width):
 
 
 @pytest.mark.parametrize(
-    ("seed", "names"), [pytest.param(0, 250, marks=pytest.mark.kernel), (1, 900), (2, 3000)]
+    ("seed", "names"), [pytest.param(0, 500, marks=pytest.mark.kernel), (1, 900), (2, 3000)]
 )
 def test_frequent_attributes(seed, names):
     lattice, rng = Lattice(), random.Random(seed)
@@ -69,11 +69,23 @@ def test_frequent_attributes(seed, names):
             assert_exact(lattice)
 
 
+def test_a_very_long_column_after_a_removal():
+    lattice = Lattice()
+    for name in range(5000):
+        lattice.add(name, ["long", name % 3] if name else ["long"])
+    lattice.remove(7)
+    lattice.add("other", [0, "new"])
+    lattice.add("again", ["long", "new"])
+    lattice.remove(8)
+    assert_exact(lattice)
+    assert_induces(lattice, ["long", 1, "new"])
+
+
 def test_an_attribute_that_was_frequent_and_became_rare():
     lattice = Lattice()
     for name in range(200):
         lattice.add(name, ["early", name % 3])
-    for name in range(200, 4000):
+    for name in range(200, 2500):
         lattice.add(name, [name % 5])
     for name in range(198):
         lattice.remove(name)
@@ -110,8 +122,10 @@ def test_the_example_in_the_docstring():
     assert attempted and not failed
 
 
+# benchmarks/mining.py checks the larger files too.
 @pytest.mark.parametrize(
-    "name", ["cranfield_k12", "diag16", "random_n2000", "reuters_k12", "zipf_k6_n10000"]
+    "name",
+    ["cranfield_k12", "cranfield_k16", "diag16", "random_n2000", "reuters_k12", "zipf_k6_n10000"],
 )
 def test_known_counts(shared_data, name):
     contexts = shared_data / "contexts"

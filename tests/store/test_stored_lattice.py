@@ -9,7 +9,8 @@ import lmdb
 import pytest
 
 from lisd.errors import LisdError
-from lisd.store.lattice import LatticeReader, LatticeWriter, induced
+from lisd.store.lattice import LatticeReader
+from lisd.store.lattice_writer import LatticeWriter, induced
 from lisd.store.table import Table
 
 
@@ -87,7 +88,7 @@ def test_any_edits_through_a_reopened_store_equal_brute_force(tmp_path, seed, na
         with tables(tmp_path) as three:
             reader = LatticeReader(*three)
             assert_exact(reader, model)
-            probe, left_out = frozenset(sparse(rng)), rng.randrange(names + 100) % (names + 1)
+            probe, left_out = frozenset(sparse(rng)), rng.randrange(names + 1)
             others = [description for doc, description in model.items() if doc != left_out]
             expected = oracle.inductions(others, probe)
             assert oracle.as_sets(induced(reader, probe, left_out)) == expected
@@ -125,6 +126,14 @@ def test_the_budget_cuts_exploding_descriptions_from_the_end(tmp_path):
             writer.remove(doc)
     with tables(tmp_path) as three:
         assert_exact(LatticeReader(*three), {})
+
+
+def test_twelve_attributes_stay_whole_however_many_concepts_they_make(tmp_path):
+    with writing(tmp_path) as writer:
+        for doc in range(13):
+            assert len(writer.insert(doc, [a for a in range(13) if a != doc])) == 12
+    with tables(tmp_path) as three:
+        assert LatticeReader(*three).counts().concepts == 2**13
 
 
 def test_near_duplicates_stay_whole(tmp_path):
