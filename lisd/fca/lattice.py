@@ -1,7 +1,6 @@
 """A concept lattice in memory, kept up to date one object at a time."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from librt.vecs import vec
@@ -38,9 +37,33 @@ class _Numbering(dict[Hashable, int]):
         self.value_of[number] = value
         return number
 
+    def values_of(self, numbers: Iterable[int]) -> frozenset[Hashable]:
+        return frozenset(map(self.value_of.__getitem__, numbers))
+
     def release(self, number: int) -> None:
         del self[self.value_of.pop(number)]
         self._free.append(number)
+
+
+class _Objects(Mapping[Hashable, frozenset[Hashable]]):
+    """A live view of a context's rows, by name."""
+
+    def __init__(self, names: _Numbering, attributes: _Numbering, context: Incidence) -> None:
+        self._names, self._attributes, self._context = names, attributes, context
+
+    def __getitem__(self, name: Hashable) -> frozenset[Hashable]:
+        if name not in self._names:
+            raise UnknownNameError(f"there is no object named {name!r}")
+        return self._attributes.values_of(self._context.row(self._names[name]))
+
+    def __iter__(self) -> Iterator[Hashable]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
 
 
 class Lattice:
@@ -58,7 +81,6 @@ class Lattice:
     """
 
     def __init__(self) -> None:
-        self._objects: dict[Hashable, frozenset[Hashable]] = {}
         self._names = _Numbering()
         self._attributes = _Numbering()
         self._context = Incidence()
@@ -73,26 +95,23 @@ class Lattice:
 
     @property
     def objects(self) -> Mapping[Hashable, frozenset[Hashable]]:
-        return MappingProxyType(self._objects)
+        return _Objects(self._names, self._attributes, self._context)
 
     def add(self, name: Hashable, attributes: Iterable[Hashable]) -> None:
         """Add an object. Raises DuplicateNameError if the name is taken."""
-        if name in self._objects:
+        if name in self._names:
             raise DuplicateNameError(f"there is already an object named {name!r}")
-        unique = frozenset(attributes)
-        description = vec[i32](sorted(map(self._attributes.__getitem__, unique)))
+        description = vec[i32](sorted(map(self._attributes.__getitem__, dict.fromkeys(attributes))))
         self._diagram.insert(Delta(self._context, description))
         self._context.add(self._names[name], description)
-        self._objects[name] = unique
 
     def remove(self, name: Hashable) -> None:
         """Remove an object. Raises UnknownNameError if there is none of that name."""
-        if name not in self._objects:
+        if name not in self._names:
             raise UnknownNameError(f"there is no object named {name!r}")
         obj = self._names[name]
         description = self._context.remove(obj)
         self._diagram.retract(Delta(self._context, description))
-        del self._objects[name]
         self._names.release(obj)
         for attribute in description:
             if not self._context.column(attribute).size:
@@ -101,7 +120,7 @@ class Lattice:
     def intents(self) -> Iterator[frozenset[Hashable]]:
         """The intent of every concept, in no particular order."""
         for key in self._diagram.records:
-            yield self._named(unpack_intent(key))
+            yield self._attributes.values_of(unpack_intent(key))
         if self._diagram.leaves != 1:
             yield frozenset(self._attributes)
 
@@ -111,7 +130,10 @@ class Lattice:
         if all(attribute in self._attributes for attribute in wanted):
             key = key_of(self._attributes[attribute] for attribute in wanted)
             if (covers := self._diagram.records.get(key)) is not None:
-                return [self._named(cover) for cover in unpack_covers(covers, unpack_intent(key))]
+                return [
+                    self._attributes.values_of(cover)
+                    for cover in unpack_covers(covers, unpack_intent(key))
+                ]
             if len(wanted) == len(self._attributes):
                 return self._leaves()
         raise UnknownNameError(f"no concept has the intent {set(wanted) or '{}'}")
@@ -121,7 +143,8 @@ class Lattice:
         known = [self._attributes[a] for a in attributes if a in self._attributes]
         return {
             self._attributes.value_of[attribute]: [
-                Induction(self._named(each.explanation), each.support) for each in inductions
+                Induction(self._attributes.values_of(each.explanation), each.support)
+                for each in inductions
             ]
             for attribute, inductions in induce(self._context, known).items()
         }
@@ -130,9 +153,9 @@ class Lattice:
         """A snapshot to list, mine, draw or export. Names and attributes become strings."""
         from lisd.fca.context import Context
 
-        context = Context({str(name): map(str, row) for name, row in self._objects.items()})
+        context = Context({str(name): map(str, row) for name, row in self.objects.items()})
         if (len(context.objects), len(context.attributes)) != (
-            len(self._objects),
+            len(self.objects),
             len(self._attributes),
         ):
             raise DuplicateNameError("two names or two attributes are the same as strings")
@@ -143,15 +166,12 @@ class Lattice:
         return self.context()._repr_svg_()
 
     def _leaves(self) -> list[frozenset[Hashable]]:
-        distinct = {description: name for name, description in self._objects.items()}
+        rows = {key_of(row): row for row in map(self._context.row, self._names.values())}
         return [
-            description
-            for description, name in distinct.items()
-            if self._context.is_maximal(self._context.row(self._names[name]))
+            self._attributes.values_of(row)
+            for row in rows.values()
+            if self._context.is_maximal(row)
         ]
-
-    def _named(self, attributes: Iterable[int]) -> frozenset[Hashable]:
-        return frozenset(map(self._attributes.value_of.__getitem__, attributes))
 
     def _counts(self) -> tuple[int, int]:
         return with_bottom(self._diagram.concepts, self._diagram.edges, self._diagram.leaves)

@@ -163,16 +163,14 @@ class MaskIndex:
         slots, known = self._slots, self.masks
         for index in range(len(masks)):
             mask = masks[index]
-            number = (
-                i64(slots[(mask ^ ((mask >> 12) * 0x1E3779B97F4A7C15 >> 32)) & (len(slots) - 1)])
-                - 1
-            )
+            number = i64(slots[mask & (len(slots) - 1)]) - 1  # a guess, to save a call
             if number < 0 or known[number] != mask:
                 number = self.add(mask)
                 slots, known = self._slots, self.masks
             masks[index] = number
 
     def _slot(self, mask: i64) -> i64:
+        """A mask of up to 12 bits, the usual kind, is its own hash."""
         last = len(self._slots) - 1
         slot = (mask ^ ((mask >> 12) * 0x1E3779B97F4A7C15 >> 32)) & last
         while self._slots[slot] and self.masks[i64(self._slots[slot]) - 1] != mask:

@@ -26,19 +26,15 @@ class SubContext:
 
     def __init__(self, context: Incidence, description: vec[i32], masks: Masks) -> None:
         self._context: Final = context
+        self._description: Final = description
         self._skipped_positions = vec[i64]()
         self._skipped = vec[vec[i64]]()  # their columns' bits, the longest column first
+        self._searches: i64 = 0
         self._found = vec[i32](capacity=2048)  # objects, some more than once
 
         columns = [context.column(attribute) for attribute in description]
-        self._choose_skipped(columns)
-        everything = context.everything.bits(context.capacity())
-        self._find_witnesses(vec[vec[i64]]([everything]), len(self._skipped))
-        walked = vec[vec[i32]]([vec[i32]()] * len(columns))
-        for position in range(i64(len(columns))):
-            if position not in self._skipped_positions:
-                walked[position] = columns[position].objects()
-                self._found = extend(self._found, walked[position])
+        self._skip_long_columns(columns)
+        walked = self._walk_the_others(columns)
         self.members: Final = _distinct(self._found, context.scratch)
         self.classes: Final = MaskIndex()
         numbers = self._member_masks(walked, masks)
@@ -53,24 +49,37 @@ class SubContext:
             return -1
         return self._first_members[number]
 
-    def _choose_skipped(self, columns: list[Column]) -> None:
-        """Each skipped column doubles the subsets to search, so it must be longer than that."""
+    def _skip_long_columns(self, columns: list[Column]) -> None:
+        """One more skipped column can double the searches, so it must be longer than they cost."""
         capacity = self._context.capacity()
-        cost: i64 = SEARCH_COST
+        everything = self._context.everything.bits(capacity)
+        self._find_witnesses(vec[vec[i64]]([everything]), 0)
         while True:
             longest: i64 = -1
-            size = max(cost, capacity // 256)  # the bits of a shorter one would waste memory
+            # The bits of a column that few objects are in would waste memory.
+            size = max(SEARCH_COST * self._searches, capacity // 256)
             for position in range(i64(len(columns))):
                 if columns[position].size > size and position not in self._skipped_positions:
                     longest, size = position, columns[position].size
             if longest < 0:
                 return
+            bits = columns[longest].bits(capacity)
+            self._find_witnesses(vec[vec[i64]]([everything, bits]), len(self._skipped))
             self._skipped_positions = append(self._skipped_positions, longest)
-            self._skipped = append(self._skipped, columns[longest].bits(capacity))
-            cost *= 2
+            self._skipped = append(self._skipped, bits)
+
+    def _walk_the_others(self, columns: list[Column]) -> vec[vec[i32]]:
+        """Each position's objects; none for a skipped one."""
+        walked = vec[vec[i32]]([vec[i32]()] * len(columns))
+        for position in range(i64(len(columns))):
+            if position not in self._skipped_positions:
+                walked[position] = columns[position].objects()
+                self._found = extend(self._found, walked[position])
+        return walked
 
     def _find_witnesses(self, subset: vec[vec[i64]], remaining: i64) -> None:
         """For a subset, given as columns, and its unions with the first `remaining` skipped."""
+        self._searches += 1
         size = len(subset) - 1  # the column of all objects comes first
         closure = vec[i32]()
         useless = vec[vec[i64]]()  # the columns whose common objects cannot shrink the closure
@@ -89,9 +98,11 @@ class SubContext:
             if found >= SAMPLE and len(closure) > size:
                 useless = self._bits(closure)
         for index in range(remaining):
-            subset = append(subset, self._skipped[index])
-            self._find_witnesses(subset, index)
-            subset, _ = pop(subset)
+            # An attribute of the closure would give the same extents again.
+            if self._description[self._skipped_positions[index]] not in closure:
+                subset = append(subset, self._skipped[index])
+                self._find_witnesses(subset, index)
+                subset, _ = pop(subset)
 
     def _bits(self, attributes: vec[i32]) -> vec[vec[i64]]:
         capacity = self._context.capacity()
@@ -112,6 +123,7 @@ class SubContext:
 
 
 def _distinct(objects: vec[i32], seen: vec[i64]) -> vec[i32]:
+    """Overwrites `objects`. `seen` is all zeros before and after."""
     count: i64 = 0
     for obj in objects:
         objects[count] = obj
@@ -150,6 +162,7 @@ def _common_word(columns: vec[vec[i64]], index: i64) -> i64:
 def _next_object(columns: vec[vec[i64]], unless: vec[vec[i64]], start: i64) -> i64:
     """The first object from `start` on that is in all `columns` but not all of `unless`, or -1."""
     count = len(columns)
+    # Most words are ruled out by three columns, which are faster to read from variables.
     first, second, third = columns[1 % count], columns[2 % count], columns[count - 1]
     wanted: i64 = -1
     wanted <<= start % WORD

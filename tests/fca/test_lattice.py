@@ -69,6 +69,20 @@ def test_frequent_attributes(seed, names):
             assert_exact(lattice)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_near_duplicates_with_rare_exceptions(seed):
+    def draw(rng):
+        template = rng.choice([range(6), range(3, 9), range(2)])
+        return [a for a in template if rng.random() < 0.999] + [9] * (rng.random() < 0.3)
+
+    lattice, rng = Lattice(), random.Random(seed)
+    for step, edit in enumerate(oracle.edits(seed, 6000, 4000, draw), 1):
+        apply(lattice, *edit)
+        if step % 1000 == 0:
+            assert_exact(lattice)
+            assert_induces(lattice, oracle.small(rng))
+
+
 def test_a_very_long_column_after_a_removal():
     lattice = Lattice()
     for name in range(5000):
