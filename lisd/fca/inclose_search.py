@@ -74,13 +74,12 @@ def intersect(cells: vec[i64], kept: i64, tail: i64) -> i64:
     """Drop the ranks at `kept` that are not at `tail`, and return where their END now is."""
     to = kept
     rank = cells[kept]
-    while rank != END:
-        while cells[tail] < rank:
-            tail += 1
-        if cells[tail] == rank:
-            cells[to] = rank
-            to += 1
-        kept += 1
+    while rank != END:  # sums in place of branches, which would be mispredicted half the time
+        other = cells[tail]
+        cells[to] = rank
+        to += i64(rank == other)
+        kept += i64(rank <= other)
+        tail += i64(other <= rank)
         rank = cells[kept]
     cells[to] = END
     return to
