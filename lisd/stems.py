@@ -133,6 +133,8 @@ class Stems:
         if ngram_files:
             ngrams = chain.from_iterable(read_ngrams(Path(file)) for file in ngram_files)
             collocates = collocates_in_ngrams(ngrams, wanted)
+            if not collocates:
+                raise LisdError("no n-gram in those files has a word of the library's clusters")
         else:
             collocates = collocates_in_texts(self._english_texts(), wanted)
         evidence = collocate_evidence(collocates, clusters.values())

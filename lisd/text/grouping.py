@@ -50,7 +50,7 @@ class Grouping:
         return self._merged_stems(language).get(stem, stem) if self.overrides else stem
 
     def split(self, stem: str, words: list[str], language: str) -> list[list[str]]:
-        overrides = self.overrides_of(stem, language)
+        overrides = self.overrides and self.overrides_of(stem, language)
         if not overrides:
             return self._repaired(stem, words, language)
         from lisd.text.repair.overrides import Override, apply_overrides

@@ -22,6 +22,7 @@ __all__ = ["analyse", "fold", "spans", "words"]
 Analysis = tuple[list[str], list[list[str]]]
 
 _CONTEXT = 6  # words on each side of a line break that a phrase can span in the other reading
+_EDGES = "\"$%'()*,-./:;<>[]"  # they change no reading at either end of a chunk
 _LONGEST_REMEMBERED = 48
 _MOST_REMEMBERED = 100_000
 _remembered: Final[dict[str, Analysis]] = {}
@@ -71,7 +72,8 @@ def _read(text: str, main: list[str], others: list[list[str]]) -> None:
         if word:
             main.append(word)
         else:
-            reading, runs = _remembered.get(chunk) or _remember(chunk)
+            core = chunk.strip(_EDGES)
+            reading, runs = _remembered.get(core) or _remember(core)
             main.extend(reading)
             others.extend(runs)
 
@@ -101,6 +103,9 @@ def _simple_word(chunk: str) -> str:
 
 
 def _remember(chunk: str) -> Analysis:
+    simple = _simple_word(chunk)
+    if simple:
+        return [simple], []
     text = plain(chunk)
     runs = [_only_words(run) for run in other_readings(text)]
     gapped = gaps_shown(chunk).strip()

@@ -94,6 +94,7 @@ def test_a_visible_word_is_found(text):
         ("C++", "C"),
         ("C#", "C++"),
         ("3.14", "14"),
+        ("1,250.50", "50"),
         ("3 14", "3.14"),
         ("1-2", "12"),
         ("1½", "11"),
@@ -177,7 +178,7 @@ def test_words_are_clean_and_read_as_themselves(text):
 @seeded
 @given(texts)
 @example("x/a-\nb-\nc/y")
-def test_every_chunk_and_pair_of_chunks_finds_its_text(text):
+def test_every_chunk_and_the_whole_reading_find_their_text(text):
     chunks = text.split()
     for chunk in chunks:
         assert not words(chunk) or finds(chunk, text)

@@ -22,10 +22,12 @@ def possible_bases(word: str) -> list[tuple[str, str]]:
     >>> possible_bases("united")
     [('unite', 'v'), ('unit', 'v')]
     """
+    if not word.endswith(("s", "ed", "ing")) or word.endswith("ss"):
+        return []
     return [
         (word.removesuffix(ending) + replaced, parts)
         for ending, replaced, parts in _ENDINGS
-        if word.endswith(ending) and len(word) > len(ending) + 1 and not word.endswith("ss")
+        if word.endswith(ending) and len(word) > len(ending) + 1
     ]
 
 

@@ -3,29 +3,23 @@
 import gzip
 import json
 import random
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-from lisd import Library
 from lisd.errors import LisdError, UsageError
 
 
 @pytest.fixture
-def library(tmp_path):
-    (tmp_path / "documents").mkdir()
-    with Library(tmp_path / "store") as opened:
-        yield opened
+def library(home):
+    return home.library
 
 
-def add(library, *texts):
+def add(home, *texts):
     """Each text is a document, named by a number so that its name finds nothing."""
-    folder = library.path.parent / "documents"
     for text in texts:
-        (folder / f"{len(list(folder.iterdir()))}.txt").write_text(text, encoding="utf-8")
-    library.index(folder)
+        home.write(f"{len(list(home.folder.iterdir()))}.txt", text)
+    home.index()
 
 
 def hits(library, query):
@@ -37,9 +31,9 @@ def use(library, repair):
     library.index()
 
 
-def test_unrelated_words_of_one_stem_are_kept_apart_everywhere(library):
-    add(library, "experiment", "experiments", "experience", "experiences")
-    add(library, "universe", "universes", "university", "universities")
+def test_unrelated_words_of_one_stem_are_kept_apart_everywhere(home, library):
+    add(home, "experiment", "experiments", "experience", "experiences")
+    add(home, "universe", "universes", "university", "universities")
     for field in ("", "about:"):
         assert hits(library, f"{field}experiment") == ["experiment", "experiments"]
         assert hits(library, f"{field}experience") == ["experience", "experiences"]
@@ -49,26 +43,26 @@ def test_unrelated_words_of_one_stem_are_kept_apart_everywhere(library):
     assert library.check() == []
 
 
-def test_a_word_that_the_library_lacks_finds_only_its_relatives(library):
-    add(library, "universe")
+def test_a_word_that_the_library_lacks_finds_only_its_relatives(home, library):
+    add(home, "universe")
     assert hits(library, "university") == []
     assert hits(library, "universal") == ["universe"]
 
 
-def test_a_word_that_links_two_groups_joins_them_while_it_is_there(library):
-    add(library, "engine", "engineering")
+def test_a_word_that_links_two_groups_joins_them_while_it_is_there(home, library):
+    add(home, "engine", "engineering")
     apart = hits(library, "engine")
-    add(library, "engineer")
+    add(home, "engineer")
     assert (apart, hits(library, "engine")) == (["engine"], ["engine", "engineer", "engineering"])
     assert library.check() == []
     Path(library.paths('"engineer"')[0]).unlink()
-    library.index()
+    home.index()
     assert hits(library, "about:engine") == ["engine"]
     assert library.check() == []
 
 
-def test_repair_can_be_switched_off_and_on(library):
-    add(library, "universe", "university")
+def test_repair_can_be_switched_off_and_on(home, library):
+    add(home, "universe", "university")
     use(library, "off")
     assert hits(library, "about:universe") == ["universe", "university"]
     use(library, "table")
@@ -76,9 +70,9 @@ def test_repair_can_be_switched_off_and_on(library):
     assert library.check() == []
 
 
-def test_overrides_need_no_files_and_survive_a_rebuild(library):
-    add(library, "physics", "physical", "physically", "mouse", "mice", "new", "news")
-    folder = library.path.parent / "documents"
+def test_overrides_need_no_files_and_survive_a_rebuild(home, library):
+    add(home, "physics", "physical", "physically", "mouse", "mice", "new", "news")
+    folder = home.folder
     away = folder.rename(folder.with_name("away"))
     library.stems.split("Physics", "physical")
     library.stems.merge("mouse", "mice")
@@ -96,18 +90,18 @@ def test_overrides_need_no_files_and_survive_a_rebuild(library):
     assert library.check() == []
 
 
-def test_an_override_holds_for_words_that_come_later(library):
-    add(library, "colour", "color")
+def test_an_override_holds_for_words_that_come_later(home, library):
+    add(home, "colour", "color")
     library.stems.merge("colour", "color")
-    add(library, "colours", "colored")
+    add(home, "colours", "colored")
     assert hits(library, "colored") == ["color", "colored", "colour", "colours"]
     library.stems.split("color", "colour")
     assert hits(library, "colored") == ["color", "colored"]
 
 
-def test_overrides_work_in_other_languages_and_without_accents(library):
+def test_overrides_work_in_other_languages_and_without_accents(home, library):
     sentence = "Wir haben gestern in der Schule sehr lange über {} gesprochen, und das war gut."
-    add(library, sentence.format("Säure"), sentence.format("Säuren"))
+    add(home, sentence.format("Säure"), sentence.format("Säuren"))
     assert library.count("säure") == 2
     [cluster] = library.stems.split("saure", "sauren")
     assert (cluster.language, cluster.groups) == ("de", [["säure"], ["säuren"]])
@@ -126,8 +120,8 @@ def test_overrides_work_in_other_languages_and_without_accents(library):
         ("learn", [], LisdError, 'stem_repair = "collocates"'),
     ],
 )
-def test_a_pointless_request_is_refused(library, method, words, error, message):
-    add(library, "the wing and the tail")
+def test_a_pointless_request_is_refused(home, library, method, words, error, message):
+    add(home, "the wing and the tail")
     with pytest.raises(error, match=message):
         getattr(library.stems, method)(*words)
 
@@ -135,14 +129,14 @@ def test_a_pointless_request_is_refused(library, method, words, error, message):
 WORDS = "engine engines engineer engineering new news mouse mice general generate generator".split()  # noqa: SIM905
 
 
-def test_any_history_ends_in_the_groups_that_a_rebuild_gives(library):
-    draw, folder = random.Random(3), library.path.parent / "documents"
-    add(library, " ".join(WORDS))
+def test_any_history_ends_in_the_groups_that_a_rebuild_gives(home, library):
+    draw, folder = random.Random(3), home.folder
+    add(home, " ".join(WORDS))
     for step in range(30):
         action = draw.choice(["write", "write", "split", "merge", "reset"])
         if action == "write":
             (folder / f"{draw.randrange(4)}.txt").write_text(" ".join(draw.sample(WORDS, 4)))
-            library.index()
+            home.index()
         else:
             count = {"split": draw.randint(1, 2), "merge": 2, "reset": 1}[action]
             try:
@@ -167,17 +161,20 @@ def company():
 
 
 @pytest.mark.parametrize("source", ["library", "files"])
-def test_halls_method_learns_from_the_library_or_from_ngrams(library, tmp_path, source):
+def test_halls_method_learns_from_the_library_or_from_ngrams(home, library, tmp_path, source):
     if source == "library":
-        add(library, *company())
+        add(home, *company())
         files = []
     else:
-        add(library, "arm", "arms", *{phrase.split()[1] for phrase in company()})
+        add(home, "arm", "arms", *{phrase.split()[1] for phrase in company()})
         files = [tmp_path / "2gm-0000.gz"]
         files[0].write_bytes(gzip.compress("".join(f"{p}\t40\n" for p in company()).encode()))
     use(library, "collocates")
     assert [cluster.groups for cluster in library.stems.learn(*files)] == [[["arm"], ["arms"]]]
     library.stems.learn(*files)
+    (tmp_path / "empty.txt").touch()
+    with pytest.raises(LisdError, match="no n-gram"):
+        library.stems.learn(tmp_path / "empty.txt")
     library.rebuild()
     assert all("arms" not in text for text in hits(library, "arm"))
     assert library.stems.explain("arm")[0].pairs[0].reason == "they share few collocates"
@@ -186,12 +183,11 @@ def test_halls_method_learns_from_the_library_or_from_ngrams(library, tmp_path, 
     assert library.check() == []
 
 
-def test_the_commands(library):
-    add(library, "experiment experiments experience wing wings tail")
+def test_the_commands(home, library):
+    add(home, "experiment experiments experience wing wings tail")
 
     def stems(*arguments):
-        command = [sys.executable, "-m", "lisd_cli", "--store", library.path, "stems", *arguments]
-        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        return home.run("stems", *arguments).stdout.decode()
 
     assert [json.loads(line) for line in stems("list", "--json").splitlines()] == [
         {

@@ -37,19 +37,19 @@ FILES = {
 }
 
 
-def indexed(root, files):
+def indexed(root, files, workers):
     (root / "documents").mkdir()
     for name, content in files.items():
         data = content if isinstance(content, bytes) else content.encode()
         (root / "documents" / name).write_bytes(data)
     library = Library(root / "store")
-    library.index(root / "documents")
+    library.index(root / "documents", executor=workers)
     return library
 
 
 @pytest.fixture(scope="module")
-def library(tmp_path_factory):
-    with indexed(tmp_path_factory.mktemp("words"), FILES) as opened:
+def library(tmp_path_factory, workers):
+    with indexed(tmp_path_factory.mktemp("words"), FILES, workers) as opened:
         yield opened
 
 
@@ -91,12 +91,12 @@ def test_a_query_finds_exactly_these_files(library, query, expected):
     assert sorted(int(Path(path).stem) for path in library.paths(query)) == expected
 
 
-def test_any_chunk_of_any_document_finds_it(tmp_path):
+def test_any_chunk_of_any_document_finds_it(tmp_path, workers):
     draw = random.Random(5)
     pieces = [*"aBéßİ1図書한ก€-'’.,+#_&@/", "ing", "the", "ﬁ", "\u00ad", "\u0301", " ", " ", "-\n"]
     files = {f"{n}.md": "x " + "".join(draw.choices(pieces, k=30)) for n in range(40)}
     files["long.md"] = "x" * 600 + " " + "é" * 600
-    with indexed(tmp_path, files) as library:
+    with indexed(tmp_path, files, workers) as library:
         for name in files:
             path = str(tmp_path / "documents" / name)
             for chunk in filter(words, library.text(path).split()):
