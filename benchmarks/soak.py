@@ -62,10 +62,13 @@ class Soak:
     def change(self, busy):
         """One change, to any file but the one being tagged."""
         file = self.random.choice(self.files) if self.files else None
-        action = self.random.choice(["create", "create", "edit", "edit", "move", "delete"])
+        action = self.random.choice(["create", "create", "edit", "edit", "move", "delete", "tag"])
         if file is None or file is busy or (action == "create" and len(self.files) < 300):
             self.files.append(File(self.new_path(), self.random.sample(WORDS, 60)))
             self.save(self.files[-1])
+        elif action == "tag":
+            self.library.tags.add(tag := self.random.choice(TAGS), file.path)
+            file.tags.add(tag)
         elif action == "move":
             file.path = file.path.rename(self.new_path())
         elif action == "delete":

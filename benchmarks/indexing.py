@@ -1,0 +1,55 @@
+"""Indexing Reuters beside Recoll and omindex (Debian: recollcmd, xapian-omega), and heavy tags."""
+
+import random
+from statistics import median
+
+import harness
+from harness import LISD, allocated_mib, figure, measure, seconds
+
+from lisd import Library
+
+
+def peers(data, scratch):
+    folder = harness.reuters(data, scratch)
+    with harness.new_folder(scratch) as base:
+        (base / "recoll").mkdir()
+        (base / "recoll" / "recoll.conf").write_text(f"topdirs = {folder}\n")
+        commands = {
+            "lisd": [LISD, "--store", base / "lisd", "index", folder],
+            "recoll": ["recollindex", "-c", base / "recoll"],
+            "omindex": ["omindex", "--db", base / "omindex", "--url", "/", folder],
+        }
+        first = {name: measure(command) for name, command in commands.items()}
+        size = {name: allocated_mib(base / name) for name in commands}
+        again = {n: median(measure(commands[n])[0] for _ in range(5)) for n in ("lisd", "recoll")}
+    time, memory = first["lisd"]
+    for name, factor in (("omindex", 2), ("recoll", 3)):
+        ratio = first[name][0] / time
+        value = f"{time:.1f} s, {name} {first[name][0]:.1f}: {ratio:.1f}x"
+        figure("Indexing, lattice included", value, f"{factor}x", ratio >= factor)
+    value = f"{again['lisd']:.2f} s, recoll {again['recoll']:.2f}"
+    figure("Rescan with nothing changed", value, "no slower", again["lisd"] <= again["recoll"])
+    share = size["lisd"] / size["recoll"]
+    value = f"{size['lisd']:.0f} MiB, recoll {size['recoll']:.0f}: {share:.0%}"
+    figure("Store size", value, "at most 70%", share <= 0.7)
+    value = f"{memory:.0f} MiB, recoll {first['recoll'][1]:.0f}"
+    figure("Peak memory of all processes", value, "no more", memory <= first["recoll"][1])
+
+
+def tags(data, scratch):
+    source, names = random.Random(0), [f"tag{number}" for number in range(200)]
+    texts = list(harness.reuters_texts(data).values())[:1000]
+    notes = {
+        f"{number}.md": f"---\ntags: [{', '.join(source.sample(names, 30))}]\n---\n{text}"
+        for number, text in enumerate(texts)
+    }
+    with harness.new_folder(scratch) as base:
+        library = Library(base / "store")
+        elapsed = seconds(library.index, harness.folder_of(base, "notes", lambda: notes))
+        found = sum(library.count(f"tag:{name}") for name in names)
+    value = f"{elapsed:.1f} s, {found:,} tags found"
+    figure("1,000 documents with 30 of 200 tags", value, "seconds; 30,000", found == 30_000)
+
+
+if __name__ == "__main__":
+    harness.run_parts(__doc__, [peers, tags])
