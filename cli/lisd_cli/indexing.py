@@ -9,6 +9,7 @@ from lisd.errors import UsageError
 from lisd.indexing import IndexReport
 from lisd.inspection import COMPILED
 from lisd.library import Library
+from lisd_cli.cluster import Cluster, cluster_executor
 from lisd_cli.output import message, plural, short_path
 from lisd_cli.progress import progress_bar
 from lisd_cli.session import open_library
@@ -21,7 +22,7 @@ _MOST_LISTED = 10
 
 
 @app.command()
-def index(folders: Folders = None) -> None:
+def index(folders: Folders = None, cluster: Cluster = None) -> None:
     """Remember folders, and bring the store up to date.
 
     Example: lisd index ~/Documents ~/Mail
@@ -30,8 +31,8 @@ def index(folders: Folders = None) -> None:
     if not (folders or library.folders):
         raise UsageError("there is no folder to index yet. Run `lisd index FOLDER`.")
     _warn_if_slow()
-    with progress_bar() as progress:
-        report = library.index(*folders or (), progress=progress)
+    with progress_bar() as progress, cluster_executor(cluster) as executor:
+        report = library.index(*folders or (), progress=progress, executor=executor)
     summarise(library, report)
 
 

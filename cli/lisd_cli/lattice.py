@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
@@ -15,12 +15,13 @@ from lisd import fca
 from lisd.entailed import entailed_attributes
 from lisd.errors import LisdError
 from lisd.fca.progress import MAX_STEPS
+from lisd_cli.cluster import Cluster, cluster_executor
 from lisd_cli.output import message, plural, safe, styled, write, write_json, write_row
 from lisd_cli.progress import progress_bar
 from lisd_cli.session import Json, complete_query, join_query, open_library
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
+    pass
 
 app = typer.Typer(
     help="""List, mine, draw and export the concept lattice.
@@ -80,15 +81,13 @@ def concepts(
     extents: Annotated[bool, typer.Option("--extents", help="Name the objects too.")] = False,
     json: Json = False,
     max_steps: MaxSteps = MAX_STEPS,
-    cluster: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Mine on this Dask scheduler.")
-    ] = None,
+    cluster: Cluster = None,
 ) -> None:
     """List the best concepts: groups of objects, by the attributes that they share.
 
     Example: lisd lattice concepts oil --by stability
     """
-    with _work(_NARROW, max_steps) as progress, _executor(cluster) as executor:
+    with _work(_NARROW, max_steps) as progress, cluster_executor(cluster) as executor:
         best = fca.best_concepts(
             _context(query, source),
             limit or None,
@@ -209,14 +208,6 @@ def _work(remedy: str = "", max_steps: int = 0) -> Iterator[Callable[[int], None
         raise LisdError(f"{error}. {remedy}.") from error
     except fca.FcaError as error:
         raise LisdError(str(error)) from error
-
-
-def _executor(address: str | None) -> "AbstractContextManager[Executor | None]":
-    if address is None:
-        return nullcontext()
-    from lisd.cluster import connect  # type: ignore[import-not-found, unused-ignore]
-
-    return connect(address)  # type: ignore[no-any-return, unused-ignore]
 
 
 def _concept_fields(ranked: "fca.Ranked", extents: bool) -> dict[str, object]:

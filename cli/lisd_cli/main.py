@@ -26,7 +26,7 @@ MODULES = {
     "service": ("service",),
 }
 GROUPS = ("tag", "lattice", "stems", "service")  # their `app` holds subcommands
-TAKE_A_QUERY = ("query", "browse")
+TAKE_A_QUERY = ("query", "browse", "lattice")
 
 
 def _show_version(wanted: bool) -> None:

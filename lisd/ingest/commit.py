@@ -1,9 +1,11 @@
 """Putting what was read, and what has gone, into the store."""
 
 import datetime
+import os
 from enum import Enum, auto
 
-from lisd.ingest.extract import Extract, Reading, field_spellings, file_name
+from lisd.errors import LisdError
+from lisd.ingest.extract import NOT_AS_SCANNED, Extract, Reading, field_spellings, file_name
 from lisd.ingest.identity import Departures, bequeath, inherit
 from lisd.ingest.plan import Change
 from lisd.ingest.scan import root_of, stamp_now
@@ -36,6 +38,11 @@ def commit_file(
     if isinstance(reading, Failure):
         if not (change.reason or _is_current(change)):
             return []  # it was moved or written to meanwhile, and will be read again
+        if reading.reason == NOT_AS_SCANNED:
+            raise LisdError(
+                f"a worker does not see {os.fsdecode(change.path)} as this machine does. "
+                "Every machine of a cluster needs the indexed folders at the same path."
+            )
         return _skip(writer, Entry(change.path, "", change.stamp, b"", None, reading.reason))
     entry = Entry(change.path, "", change.stamp, reading.digest, None)
     if reading.found is None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from xxhash import xxh3_128
 
-from lisd.readers.content import Content, Span
+from lisd.readers.content import Content, Span, UnreadableError
 from lisd.readers.files import attribute_tags, read_file, read_span
 from lisd.store.texts import compress_text
 from lisd.tags import clean_tag, distinct
@@ -16,10 +16,13 @@ from lisd.text.words import analyse
 GAP = "\0"
 NEXT_SECTION = "\1"
 
+NOT_AS_SCANNED = "not the file that the scan saw"
+
 
 class Job(NamedTuple):
     path: bytes
     size: int
+    modified: int  # as the scan saw it
     known_digest: bytes = b""  # content that the store holds already
     span: Span | None = None
 
@@ -44,6 +47,8 @@ class Reading(NamedTuple):
 def read(job: Job) -> Reading:
     if job.span:
         return Reading(job.span.digest, (), extract(read_span(job.path, job.span), job.path))
+    if not _is_as_scanned(job):
+        raise UnreadableError(NOT_AS_SCANNED)
     tags = _cleaned(attribute_tags(job.path))
     if job.known_digest and job.known_digest == _digest(job.path):
         return Reading(job.known_digest, tags, None)
@@ -88,6 +93,15 @@ def _runs(readings: list[list[str]]) -> list[str]:
 
 def _cleaned(tags: tuple[str, ...]) -> tuple[str, ...]:
     return distinct(filter(None, map(clean_tag, tags))) if tags else ()
+
+
+def _is_as_scanned(job: Job) -> bool:
+    """A file that keeps growing, such as a log, must still be read some time."""
+    try:
+        status = os.stat(job.path)
+    except OSError:
+        return False
+    return status.st_mtime_ns == job.modified or status.st_size > job.size
 
 
 def _digest(path: bytes) -> bytes:

@@ -97,7 +97,7 @@ class _Run:
         self, changes: list[Change], departures: Departures
     ) -> Iterator[tuple[Step, int]]:
         readable = [change for change in changes if not change.reason]
-        jobs = (Job(c.path, c.stamp[1], e.digest if (e := c.known()) else b"") for c in readable)
+        jobs = (Job(c.path, *c.stamp[1:3], e.digest if (e := c.known()) else b"") for c in readable)
         unreadable = [(change, Failure(change.reason)) for change in changes if change.reason]
         for change, reading in chain(zip(readable, self._read(jobs), strict=True), unreadable):
             if isinstance(reading, Reading) and isinstance(reading.found, list):
@@ -126,7 +126,9 @@ class _Run:
         return wanted, unwanted
 
     def _read_messages(self, wanted: list[tuple[Change, Span]]) -> Iterator[tuple[Step, int]]:
-        jobs = (Job(change.path, span.length, span=span) for change, span in wanted)
+        jobs = (
+            Job(change.path, span.length, change.stamp[2], span=span) for change, span in wanted
+        )
         for (change, span), reading in zip(wanted, self._read(jobs), strict=True):
             step = partial(commit.commit_message, change=change, span=span, reading=reading)
             yield step, _weight(reading)
