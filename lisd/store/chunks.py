@@ -1,9 +1,12 @@
 # mypyc: compile
 """The bytes of postings.
 
-A record holds one word's postings for one chunk of document ids, three bytes to a document: its
-offset in the chunk, and the word's frequency there. Keys begin with the chunk, so a bulk load
-only ever appends to the table.
+A record holds one word's postings for one chunk of document ids. Its key is the chunk, the word
+and the field, so a bulk load only ever appends to the table. The field is a section of
+`lisd.store.sequences`, BODY standing for them all.
+
+An entry is 16 bits: the document's offset in the chunk, and above it the word's frequency. If
+that is 15 or more, the next byte holds it, up to 255.
 """
 
 from typing import Final
@@ -16,36 +19,58 @@ from lisd.store.sequences import AUTHOR, BODY, NAME, TITLE, count_words, section
 
 CHUNK_BITS: Final = 12
 CHUNK: Final = 1 << CHUNK_BITS
-_ENTRY: Final = 3
+_LONG: Final = 15
 _MOST_FREQUENT: Final = 255
+# In memory a posting is one number: from the top, its word, field, frequency and offset.
+_SLOT_SHIFT: Final = CHUNK_BITS + 8
+_RADIX_BITS: Final = 11
 
 
-def _slot(chunk: i64, field: i64, word: i64) -> i64:
-    """A record's key as a number. The field is a section; BODY stands for all of them."""
-    return chunk << 34 | field << 32 | word
-
-
-def slot_key(slot: i64) -> bytes:
+def _key(chunk: i64, slot: i64) -> bytes:
     key = BytesWriter()
-    write_u16_be(key, u16(slot >> 34))
-    key.append(slot >> 32 & 3)
-    write_u32_be(key, u32(slot & 0xFFFFFFFF))
+    write_u16_be(key, u16(chunk))
+    write_u32_be(key, u32(slot >> 2))
+    key.append(slot & 3)
     return key.getvalue()
 
 
 def keys(words: list[int], field: int, documents: int) -> list[bytes]:
     """The keys that may hold these words, chunk by chunk, for ids below `documents`."""
     chunks = (documents + CHUNK - 1) >> CHUNK_BITS
-    return [slot_key(_slot(chunk, field, word)) for chunk in range(chunks) for word in words]
+    return [_key(chunk, word << 2 | field) for chunk in range(chunks) for word in words]
+
+
+def _offset(posting: i64) -> i64:
+    return posting & (CHUNK - 1)
+
+
+def _count(posting: i64) -> i64:
+    return posting >> CHUNK_BITS & _MOST_FREQUENT
+
+
+def _write(entries: BytesWriter, posting: i64) -> None:
+    count = _count(posting)
+    write_u16_le(entries, u16(min(count, _LONG) << CHUNK_BITS | _offset(posting)))
+    if count >= _LONG:
+        entries.append(count)
+
+
+def _read(entries: bytes) -> vec[i64]:
+    postings = vec[i64](capacity=len(entries) // 2)
+    index: i64 = 0
+    while index < len(entries):
+        posting = i64(read_u16_le(entries, index))
+        index += 2
+        if _count(posting) == _LONG:
+            posting = i64(entries[index]) << CHUNK_BITS | _offset(posting)
+            index += 1
+        postings = append(postings, posting)
+    return postings
 
 
 def same_record(one: tuple[bytes, bytes], other: tuple[bytes, bytes]) -> bool:
     """The order of a record's entries does not matter."""
-    return one[0] == other[0] and _sorted_entries(one[1]) == _sorted_entries(other[1])
-
-
-def _sorted_entries(entries: bytes) -> list[bytes]:
-    return sorted([entries[index : index + _ENTRY] for index in range(0, len(entries), _ENTRY)])
+    return one[0] == other[0] and sorted(_read(one[1])) == sorted(_read(other[1]))
 
 
 class Postings:
@@ -54,85 +79,111 @@ class Postings:
     def __init__(self, records: list[tuple[bytes, bytes]]) -> None:
         most: i64 = 0
         for _, entries in records:
-            most += len(entries) // _ENTRY
+            most += len(entries) // 2
         documents = vec[i32](capacity=most)
         counts = vec[i32](capacity=most)
         seen_at = vec[i32]([0] * (CHUNK if len(records) > 1 else 1))  # a position plus one
         mask = len(seen_at) - 1
         for key, entries in records:
-            base: i32 = (key[0] << 8 | key[1]) << CHUNK_BITS
-            for index in range(0, i64(len(entries)), _ENTRY):
-                offset = i32(read_u16_le(entries, index))
-                position = i64(seen_at[i64(offset) & mask]) - 1
-                if position >= 0 and documents[position] == base + offset:
-                    counts[position] += entries[index + 2]
+            base: i64 = (key[0] << 8 | key[1]) << CHUNK_BITS
+            for posting in _read(entries):
+                document = i32(base + _offset(posting))
+                position = i64(seen_at[posting & mask]) - 1
+                if position >= 0 and documents[position] == document:
+                    counts[position] += i32(_count(posting))
                 else:
-                    documents = append(documents, base + offset)
-                    counts = append(counts, entries[index + 2])
-                    seen_at[i64(offset) & mask] = i32(len(documents))
+                    documents = append(documents, document)
+                    counts = append(counts, i32(_count(posting)))
+                    seen_at[posting & mask] = i32(len(documents))
         self.documents = documents
         self.counts = counts
+
+
+class _Chunk:
+    def __init__(self) -> None:
+        self.postings = vec[i64]()  # a frequency of zero only marks its record as changed
+        self.removed = vec[bool]([False] * CHUNK)
 
 
 class Changes:
     """Postings waiting to be written. Write them before removing a document just added."""
 
     def __init__(self) -> None:
-        self._added: dict[int, BytesWriter] = {}
-        self._removed: dict[int, vec[i32]] = {}  # per chunk, a flag for each offset
+        self._chunks: dict[int, _Chunk] = {}
 
     def add(self, document: i64, words: vec[i64], frequency: vec[i32]) -> None:
         """Also counts the document into the `frequency` of its words."""
-        for field, part in _fields(words):
-            tally = count_words(part)
-            for index in range(len(tally.items)):
-                entries = self._entries(document, field, tally.items[index])
-                write_u16_le(entries, u16(document & (CHUNK - 1)))
-                entries.append(max(1, min(tally.counts[index], _MOST_FREQUENT)))
-                if field == BODY:
-                    frequency[tally.items[index]] += 1
+        for word in self._note(document, words, True):
+            frequency[word] += 1
 
     def remove(self, document: i64, words: vec[i64], frequency: vec[i32]) -> list[int]:
         """Returns the words that no document has any more."""
-        chunk = document >> CHUNK_BITS
-        if chunk not in self._removed:
-            self._removed[chunk] = vec[i32]([0] * CHUNK)
-        self._removed[chunk][document & (CHUNK - 1)] = 1
         unused: list[int] = []
-        for field, part in _fields(words):
-            for word in count_words(part).items:
-                self._entries(document, field, word)
-                if field == BODY:
-                    frequency[word] -= 1
-                    if not frequency[word]:
-                        unused.append(word)
+        for word in self._note(document, words, False):
+            frequency[word] -= 1
+            if not frequency[word]:
+                unused.append(word)
+        self._chunks[document >> CHUNK_BITS].removed[_offset(document)] = True
         return unused
 
-    def _entries(self, document: i64, field: i64, word: i64) -> BytesWriter:
-        slot = _slot(document >> CHUNK_BITS, field, word)
-        entries = self._added.get(slot)
-        if entries is None:
-            entries = self._added[slot] = BytesWriter()
-        return entries
+    def _note(self, document: i64, words: vec[i64], present: bool) -> vec[i64]:
+        """Returns the document's distinct words."""
+        if document >> CHUNK_BITS not in self._chunks:
+            self._chunks[document >> CHUNK_BITS] = _Chunk()
+        chunk, parts = self._chunks[document >> CHUNK_BITS], sections(words)
+        postings, anywhere = chunk.postings, count_words(words)
+        for field in (BODY, TITLE, AUTHOR, NAME):
+            tally = anywhere if field == BODY else count_words(parts[field])
+            for index in range(len(tally.items)):
+                count = max(1, min(tally.counts[index], _MOST_FREQUENT)) if present else 0
+                slot = tally.items[index] << 2 | field
+                posting = slot << _SLOT_SHIFT | count << CHUNK_BITS | _offset(document)
+                postings = append(postings, posting)
+        chunk.postings = postings
+        return anywhere.items
 
     def records(self) -> list[tuple[bytes, bytes]]:
         """Every record touched, in key order, with just the entries to add to it."""
-        return [(slot_key(slot), self._added[slot].getvalue()) for slot in sorted(self._added)]
+        records: list[tuple[bytes, bytes]] = []
+        entries = BytesWriter()
+        for number in sorted(self._chunks):
+            postings = _sorted_by_slot(self._chunks[number].postings)
+            for index in range(len(postings)):
+                slot = postings[index] >> _SLOT_SHIFT
+                if _count(postings[index]):
+                    _write(entries, postings[index])
+                if index + 1 == len(postings) or postings[index + 1] >> _SLOT_SHIFT != slot:
+                    records.append((_key(number, slot), entries.getvalue()))
+                    entries.truncate(0)
+        return records
 
     def surviving(self, key: bytes, entries: bytes) -> bytes:
         """A stored record without the removed documents."""
-        removed = self._removed.get(key[0] << 8 | key[1])
-        if removed is None:
-            return entries
+        removed = self._chunks[key[0] << 8 | key[1]].removed
         kept = BytesWriter()
-        for index in range(0, i64(len(entries)), _ENTRY):
-            offset = read_u16_le(entries, index)
-            if not removed[i64(offset)]:
-                write_u16_le(kept, offset)
-                kept.append(entries[index + 2])
+        for posting in _read(entries):
+            if not removed[_offset(posting)]:
+                _write(kept, posting)
         return kept.getvalue()
 
 
-def _fields(words: vec[i64]) -> list[tuple[int, vec[i64]]]:
-    parts = sections(words)
-    return [(BODY, words), (TITLE, parts[TITLE]), (AUTHOR, parts[AUTHOR]), (NAME, parts[NAME])]
+def _sorted_by_slot(postings: vec[i64]) -> vec[i64]:
+    """A radix sort: `sorted` would make an object of each of a million numbers."""
+    highest: i64 = 0
+    for posting in postings:
+        highest |= posting
+    mask: i64 = (1 << _RADIX_BITS) - 1
+    shift: i64 = _SLOT_SHIFT
+    while highest >> shift:
+        starts = vec[i64]([0] * (mask + 2))
+        for posting in postings:
+            starts[(posting >> shift & mask) + 1] += 1
+        for digit in range(mask + 1):
+            starts[digit + 1] += starts[digit]
+        placed = vec[i64]([0] * len(postings))
+        for posting in postings:
+            placed[starts[posting >> shift & mask]] = posting
+            starts[posting >> shift & mask] += 1
+        postings = placed
+        shift += _RADIX_BITS
+    return postings

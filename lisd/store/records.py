@@ -1,5 +1,6 @@
 """msgpack records, and the table of small named ones."""
 
+from collections.abc import Callable
 from typing import Any
 
 import msgpack
@@ -11,9 +12,8 @@ class BadRecordError(Exception):
     """A record is missing or cannot be decoded. A transaction reports it as damage."""
 
 
-def pack(value: object) -> bytes:
-    packed: bytes = msgpack.packb(value, unicode_errors="surrogateescape")
-    return packed
+# Setting a packer up costs more than packing a record.
+pack: Callable[[object], bytes] = msgpack.Packer(unicode_errors="surrogateescape").pack
 
 
 def unpack(data: bytes) -> Any:
