@@ -16,8 +16,11 @@ from lisd.ingest.writer import record_all
 from lisd.inspection import Problem, problem
 from lisd.query.locate import canonical
 from lisd.store.journal import Fact
+from lisd.store.maintenance import compact
 from lisd.store.store import Store
 from lisd.store.userdata import FOLDER
+
+_BULK = 1000  # documents
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +68,8 @@ def update(
 ) -> IndexReport:
     tally = reconcile(store, map(canonical, paths), progress or quiet, executor)
     drain(store, progress or quiet)
+    if tally.counts.total() >= _BULK:
+        compact(store)
     return report(tally)
 
 

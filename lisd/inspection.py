@@ -17,7 +17,7 @@ from lisd.store.documents import Entry
 from lisd.store.locks import daemon_runs
 from lisd.store.snapshot import Snapshot
 from lisd.store.store import Store
-from lisd.store.texts import TextDecoder
+from lisd.store.texts import decompress_text
 from lisd.tags import distinct
 
 AnyPath = str | os.PathLike[str]
@@ -160,7 +160,7 @@ def text(store: Store, file: AnyPath, limit: int | None) -> str:
     with store.read() as snapshot:
         blocks = snapshot.documents.text_blocks(require_document(store, snapshot, file))
         parts, length = [], 0
-        for part in map(TextDecoder(), blocks):
+        for part in map(decompress_text, blocks):
             parts.append(part)
             length += len(part)
             if limit is not None and length >= limit:

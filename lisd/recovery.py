@@ -1,8 +1,5 @@
 """Rebuilding a store's database, and backing a store up."""
 
-import shutil
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from lisd.errors import DamagedStoreError, LisdError, StoreError
@@ -10,26 +7,23 @@ from lisd.indexing import IndexReport, update
 from lisd.ingest.progress import Progress
 from lisd.ingest.writer import catch_up, write
 from lisd.settings import FILE_NAME
+from lisd.store.database import Database
 from lisd.store.journal import LostJournalError, replace_file
-from lisd.store.locks import locked, writer_lock
-from lisd.store.store import MAINTENANCE_LOCK, Store
-
-_DATABASE_FILES = {"data.mdb", "lock.mdb", "seal"}
+from lisd.store.locks import writer_lock
+from lisd.store.maintenance import compact, maintenance
+from lisd.store.store import Store
 
 
 def rebuild(store: Store, progress: Progress | None) -> IndexReport:
     """Others go on using the old database, and both follow the one journal, until the switch."""
-    with _maintenance(store):
+    with maintenance(store):
         _save_user_data(store)
-        try:
-            with writer_lock(store.folder):
-                staging = Store(store.folder, store.new_database())
-            report = update(staging, ["/"], progress)
-            staging.take_over()
-            write(staging, lambda writer: None)
-        finally:
-            _delete_unused_databases(store)
+        staging = Store(store.folder, Database.create(store.new_folder()))
+        report = update(staging, ["/"], progress)
+        staging.take_over()
+        write(staging, lambda writer: None)
     update(store, ["/"], progress)  # what a daemon has meanwhile put into the old one
+    compact(store)
     return report
 
 
@@ -38,7 +32,7 @@ def backup(store: Store, folder: Path) -> None:
         raise LisdError(f"{folder} exists already. Name a new or empty folder.")
     folder.mkdir(parents=True, exist_ok=True)
     folder.chmod(0o700)
-    with _maintenance(store):
+    with maintenance(store):
         database = store.database()
         database.copy_to(folder / database.folder.name)
         (folder / "current").symlink_to(database.folder.name)
@@ -48,17 +42,6 @@ def backup(store: Store, folder: Path) -> None:
     for name, data in contents.items():
         replace_file(folder / name, data)
     catch_up(Store(folder))
-
-
-@contextmanager
-def _maintenance(store: Store) -> Iterator[None]:
-    with ExitStack() as stack:
-        try:
-            with writer_lock(store.folder):  # a writer may hold it briefly, to compact the journal
-                stack.enter_context(locked(store.folder / MAINTENANCE_LOCK, wait=False))
-        except BlockingIOError:
-            raise StoreError("another rebuild or backup of this store is running") from None
-        yield
 
 
 def _save_user_data(store: Store) -> None:
@@ -81,11 +64,3 @@ def _save_user_data(store: Store) -> None:
                     f"both the database and the journal in {store.folder} are lost. Restore a "
                     "backup, or delete that folder and run `lisd index FOLDER`."
                 ) from None
-
-
-def _delete_unused_databases(store: Store) -> None:
-    with suppress(DamagedStoreError), writer_lock(store.folder):
-        current = store.database().folder
-        for folder in store.folder.glob("db-*"):
-            if folder != current and {f.name for f in folder.iterdir()} <= _DATABASE_FILES:
-                shutil.rmtree(folder)

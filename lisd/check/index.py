@@ -13,13 +13,13 @@ from lisd.store import sequences
 from lisd.store.chunks import CHUNK, Changes
 from lisd.store.columns import FREE_TERMS, FREE_WORDS, PENDING, Facet, folded
 from lisd.store.snapshot import Snapshot
-from lisd.store.texts import TextDecoder
+from lisd.store.texts import decompress_text
 from lisd.store.userdata import RULE
 from lisd.tags import Entailment
 
 
 def check_documents(snapshot: Snapshot) -> Iterator[str]:
-    entailment, decode = Entailment(snapshot.facts.of(RULE)), TextDecoder()
+    entailment = Entailment(snapshot.facts.of(RULE))
     places = {entry.document: entry.place for entry in snapshot.files if entry.document is not None}
     expected: dict[Facet, BitMap] = defaultdict(BitMap)
     for document, record in snapshot.documents:
@@ -31,7 +31,7 @@ def check_documents(snapshot: Snapshot) -> Iterator[str]:
         if snapshot.days.values[document] != int(record.date.replace("/", "")):
             yield f"documents: {address(record)} has two dates"
         for block in snapshot.documents.text_blocks(document):
-            decode(block)
+            decompress_text(block)
         for facet in facets(record, entailment):
             expected[folded(facet)].add(document)
     for place in places.values():

@@ -6,7 +6,7 @@ from lisd.query.rank import ranking_words
 from lisd.query.results import Preview
 from lisd.query.syntax import Node
 from lisd.store.sequences import find_word, pack_word
-from lisd.store.texts import TextDecoder
+from lisd.store.texts import decompress_text
 from lisd.text.words import spans
 
 _MOST_BLOCKS = 20  # of a long text, around the place where its word sequence has a match
@@ -16,7 +16,6 @@ _MOST_WORDS = 64
 class Snippets:
     def __init__(self, evaluator: Evaluator, node: Node) -> None:
         self._documents = evaluator.snapshot.documents
-        self._decode = TextDecoder()
         self._needles: list[Needle] = []
         self._numbers: dict[str, int] = {}  # a spelling, to its word of the query
         self._ids: list[int] = []
@@ -56,12 +55,12 @@ class Snippets:
         """A block with matches that a plain search finds, else the likeliest block."""
         likely = self._likely_blocks(document, len(blocks))
         for number in likely:
-            text = self._decode(blocks[number])
+            text = decompress_text(blocks[number])
             if matches := find_matches(
                 text, self._needles, 0 if number else _after_title(text, title)
             ):
                 return number, text, matches
-        return likely[0], self._decode(blocks[likely[0]]), []
+        return likely[0], decompress_text(blocks[likely[0]]), []
 
     def _read_matches(self, text: str) -> list[Match]:
         """The slow way, which also knows ligatures, broken words and the like."""

@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 import lmdb
 
 from lisd.errors import DamagedStoreError, StoreError
+from lisd.store.journal import sync_folder
 from lisd.store.records import BadRecordError
 from lisd.store.seal import Seal
 from lisd.store.table import Table
@@ -88,6 +89,7 @@ class Database:
         database = cls.at(folder)
         with database._errors(), database._seal.opened(), database._idle:
             database._open(write=True, create=True)
+        sync_folder(folder)
         return database
 
     @contextmanager
@@ -107,15 +109,24 @@ class Database:
                     self._active -= 1
                     self._idle.notify_all()
 
-    def copy_to(self, folder: Path) -> None:
-        """A compact copy of the last commit. Writers go on meanwhile."""
+    def copy_to(self, folder: Path) -> "Database":
+        """The last commit, without its free pages. Writers go on meanwhile."""
         folder.mkdir(mode=0o700)
-        with self.transaction() as tables:
+        copy = Database.at(folder)
+        with self.transaction() as tables, copy._seal.opened():
             assert self._environment
-            self._environment.copy(str(folder), compact=True, txn=tables.transaction)
-        with (folder / self.file.name).open("rb") as copy:
-            os.fchmod(copy.fileno(), 0o600)
-            os.fsync(copy.fileno())
+            with open(os.open(copy.file, os.O_WRONLY | os.O_CREAT, 0o600), "wb") as file:
+                self._environment.copyfd(file.fileno(), compact=True, txn=tables.transaction)
+                os.fsync(file.fileno())
+        sync_folder(folder)
+        return copy
+
+    def bytes_in_use(self) -> int:
+        with self.transaction() as tables:
+            stats = [tables.transaction.stat(handle) for handle in self._handles.values()]
+        return sum(
+            s["psize"] * (s["branch_pages"] + s["leaf_pages"] + s["overflow_pages"]) for s in stats
+        )
 
     def _begin(self, write: bool) -> "lmdb.Transaction[bytes]":
         environment = self._environment

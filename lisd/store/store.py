@@ -108,8 +108,9 @@ class Store:
             current = self._current = Database.at(self.folder / name)
         return current
 
-    def new_database(self) -> Database:
-        return Database.create(self.folder / f"db-{time.time_ns():x}")
+    def new_folder(self) -> Path:
+        """A name for a database."""
+        return self.folder / f"db-{time.time_ns():x}"
 
     def switch_to(self, database: Database) -> None:
         """Make every process use this database from its next transaction. Needs the lock."""
@@ -129,7 +130,7 @@ class Store:
                 return
             self.journal.path.touch(mode=0o600)
             if not os.path.lexists(self._pointer) and not self.journal.extent()[1]:
-                self.switch_to(self.new_database())
+                self.switch_to(Database.create(self.new_folder()))
             replace_file(self.folder / "format", b"%d\n" % FORMAT)
 
     def _check_format(self) -> None:

@@ -10,6 +10,8 @@ import pytest
 
 from lisd import Library, LisdError
 from lisd.errors import DamagedStoreError, StoreError
+from lisd.store import maintenance
+from lisd.store.database import Database
 from lisd.store.journal import Marks
 
 
@@ -90,7 +92,7 @@ TAMPERING = [
     ("postings", lambda table: table.delete(first(table)[0]), "postings"),
     (
         "postings",
-        lambda table: table.put(first(table)[0], first(table)[1][:-1] + b"\x63"),
+        lambda table: table.put(first(table)[0], first(table)[1][:-1] + b"\xe0"),
         "postings",
     ),
     ("sequences", swap_values, "postings"),
@@ -199,6 +201,25 @@ def test_a_full_disk_loses_nothing(filled):
     assert filled.library.check() == []
     filled.index()
     assert filled.hits("tag:safe") == {"a.txt"}
+
+
+def test_compaction_keeps_everything_and_yields_to_a_writer(filled, monkeypatch):
+    monkeypatch.setattr(maintenance, "_LEAST_WASTE", 0)
+    size, copy_to = data_file(filled).stat().st_size, Database.copy_to
+
+    def copy_while_tagging(database, folder):
+        copy = copy_to(database, folder)
+        filled.library.tags.add("meanwhile", filled / "a.txt")
+        return copy
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Database, "copy_to", copy_while_tagging)
+        maintenance.compact(filled.library.store)
+    assert data_file(filled).stat().st_size >= size
+    maintenance.compact(filled.library.store)
+    assert data_file(filled).stat().st_size < size
+    assert filled.hits("tag:meanwhile") == {"a.txt"}
+    assert filled.library.check() == []
 
 
 def test_a_backup_is_a_private_store(filled):
