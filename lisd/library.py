@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from lisd.query.related import Neighbour
     from lisd.stems import Stems
     from lisd.store.lattice import Counts
+    from lisd.suggest.service import Suggestions
     from lisd.tagging import Tags
 
 AnyPath = str | os.PathLike[str]
@@ -167,6 +168,12 @@ class Library:
         from lisd.tagging import Tags
 
         return Tags(self.store)
+
+    @cached_property
+    def suggestions(self) -> Suggestions:
+        from lisd.suggest.service import Suggestions
+
+        return Suggestions(self.store)
 
     @cached_property
     def stems(self) -> Stems:

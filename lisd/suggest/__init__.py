@@ -1,1 +1,1 @@
-"""Rank and explain induced attributes."""
+"""Suggestions: rank and explain the attributes that a document's associative concepts induce."""

@@ -1,0 +1,33 @@
+"""From the signals of a case to the probability that it is right.
+
+The numbers in data/calibration.json know no word and no tag, only how far such signals can be
+trusted. benchmarks/fit_calibration.py writes them; run it after any change to the signals.
+"""
+
+import json
+import os
+from functools import cache
+
+from lisd.suggest.network import Network
+from lisd.suggest.ranking import Case
+from lisd.suggest.results import KindName
+
+FILE = os.path.join(os.path.dirname(__file__), "data", "calibration.json")
+
+_SUREST = 0.999
+
+
+@cache
+def _networks() -> dict[str, Network]:
+    with open(FILE, encoding="utf-8") as file:
+        return {name: Network(**numbers) for name, numbers in json.load(file).items()}
+
+
+def probability(kind: KindName, case: Case) -> float:
+    if kind != "topic":
+        return min(_networks()["labels"].probability(case.signals), _SUREST)
+    # A topic is one of thousands of terms, so a handful of documents may share it by chance.
+    documents = len(case.label.documents)
+    return min(
+        _networks()["topics"].probability(case.signals), documents / (documents + 1), _SUREST
+    )

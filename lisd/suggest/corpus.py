@@ -1,0 +1,73 @@
+"""What suggesting reads from the store, remembered until the store changes."""
+
+from collections.abc import Callable, Hashable
+from functools import wraps
+from typing import TypeVar
+
+from pyroaring import BitMap
+
+from lisd.query.evaluate import Evaluator
+from lisd.store.chunks import Postings
+from lisd.store.postings import document_set
+from lisd.store.snapshot import Snapshot
+from lisd.store.vocabulary import word_key
+from lisd.suggest.profiles import Profile, stored_profile
+from lisd.text.languages import is_topical
+from lisd.text.words import fold, words
+
+Key = TypeVar("Key", bound=Hashable)
+T = TypeVar("T")
+
+_MOST_REMEMBERED = 8192  # of each sort, which bounds memory while a backlog is judged
+
+
+def _remembered(read: Callable[["Corpus", Key], T]) -> Callable[["Corpus", Key], T]:
+    @wraps(read)
+    def recall(corpus: "Corpus", key: Key) -> T:
+        known: dict[Key, T] = corpus.snapshot.cached(read, dict)
+        value = known.get(key)
+        if value is None:
+            if len(known) >= _MOST_REMEMBERED:
+                known.clear()
+            value = known[key] = read(corpus, key)
+        return value
+
+    return recall
+
+
+class Corpus:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.evaluator = Evaluator(snapshot)
+        self.size = len(snapshot.everything)
+        self.frequency = snapshot.term_frequency.values
+
+    @_remembered
+    def postings(self, term: int) -> Postings:
+        return self.snapshot.index.postings(self.snapshot.vocabulary.term(term).words.values())
+
+    @_remembered
+    def having(self, term: int) -> BitMap:
+        return document_set(self.postings(term))
+
+    @_remembered
+    def profile(self, document: int) -> Profile:
+        sequence = self.snapshot.documents.sequence(document)
+        return stored_profile(sequence, self.snapshot.vocabulary.term_of, False)
+
+    def term(self, spelling: str, language: str) -> int:
+        """The word's own term, else one that a query for it finds, else zero."""
+        vocabulary = self.snapshot.vocabulary
+        word = vocabulary.word_id(word_key(fold(spelling), language, spelling))
+        if word is not None and vocabulary.term_of[word]:
+            return vocabulary.term_of[word]
+        found = self.evaluator.terms.of(spelling)
+        return max(
+            found, key=lambda t: (found[t].language == language, self.frequency[t]), default=0
+        )
+
+    def name(self, label: str, language: str) -> list[int]:
+        """The terms that spell the last level of a tag or folder, if the library has them all."""
+        spellings = [word for word in words(label.rpartition("/")[2]) if is_topical(word, language)]
+        terms = [self.term(spelling, language) for spelling in spellings]
+        return terms if all(terms) else []

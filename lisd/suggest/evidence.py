@@ -1,0 +1,52 @@
+"""Evidence is a query. Its numbers come from running that very text, so a user gets the same."""
+
+from collections.abc import Sequence
+
+from lisd.query.locate import address
+from lisd.query.parse import parse
+from lisd.query.syntax import Value, to_text
+from lisd.suggest.concepts import Concept
+from lisd.suggest.ranking import Neighbourhood
+from lisd.suggest.results import Evidence
+
+_MOST_EXAMPLES = 3
+_NEARLY_AS_STRONG = 0.75
+
+
+def explain(around: Neighbourhood, attribute: Value, concepts: list[Concept]) -> list[Evidence]:
+    """The strongest concept, and another on different words if one is nearly as strong."""
+    vocabulary = around.corpus.snapshot.vocabulary
+    scope = ["is:tagged"] if attribute.field == "tag" else []
+    found: list[Evidence] = []
+    used: set[int] = set()
+    for concept in concepts:
+        if len(found) == 2 or (found and concept.worth < _NEARLY_AS_STRONG * concepts[0].worth):
+            break
+        if used.isdisjoint(concept.terms):
+            words = [vocabulary.label(vocabulary.term(term)) for term in concept.terms]
+            if (evidence := count(around, attribute, words, scope)).having:
+                found.append(evidence)
+                used.update(concept.terms)
+    return found
+
+
+def count(
+    around: Neighbourhood, attribute: Value, shared: Sequence[str], scope: Sequence[str] = ()
+) -> Evidence:
+    """The query leaves out the subject and automatic tags, where either would count."""
+    snapshot, evaluator = around.corpus.snapshot, around.corpus.evaluator
+    conditions = [*shared, *scope]
+    hits = evaluator.documents(parse(" ".join(conditions)))
+    own = around.subject.document
+    if own is not None and own in hits:
+        conditions.append("-" + to_text(Value("path", address(snapshot.documents[own]))))
+    if attribute.field == "tag" and around.others(hits).intersect(
+        snapshot.columns.get(("automatic tag", attribute.value))
+    ):
+        conditions.append("-is:automatic")
+    query = " ".join(conditions) or "()"
+    hits = evaluator.documents(parse(query))
+    having = hits & evaluator.documents(attribute)
+    examples = around.nearest(having, _MOST_EXAMPLES) or having[:_MOST_EXAMPLES]
+    names = tuple(address(snapshot.documents[document]) for document in examples)
+    return Evidence(query, len(hits), len(having), tuple(shared), names)

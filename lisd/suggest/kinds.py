@@ -1,0 +1,177 @@
+"""Tags, folders and topics: which documents are their examples, and which may be suggested."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple, Protocol, TypeVar
+
+from pyroaring import BitMap
+
+from lisd.query.refine import folder_condition
+from lisd.query.syntax import Value
+from lisd.store.attributes import attribute_term
+from lisd.store.columns import TAGGED
+from lisd.store.userdata import MANUAL, RULE
+from lisd.suggest.corpus import Corpus
+from lisd.suggest.results import KindName
+from lisd.suggest.subject import Subject
+from lisd.tags import Entailment
+
+T = TypeVar("T")
+
+_FEWEST_CANDIDATES = 8
+_MOST_CANDIDATES = 32
+_PROMISING = 0.3  # a vote that makes a candidate whatever its rank
+_WAITING_ROOMS = ("inbox", "downloads", "desktop", "unsorted", "unfiled")
+
+
+class Label(NamedTuple):
+    attribute: Value
+    documents: BitMap
+    is_open: bool = True  # else it is weighed as a rival, but not suggested
+
+
+class Kind(Protocol):
+    examples: BitMap  # the documents that count for and against its labels
+    near: int  # how many of the nearest examples a fit takes
+    far: int  # and how many others, which show what is ordinary
+
+    def candidates(self, votes: Mapping[int, float]) -> list[Label]:
+        """The labels most worth weighing, given some examples and the weight of each."""
+
+    def entails(self, premise: Label, conclusion: Label) -> bool:
+        """Whether suggesting one label makes another needless."""
+
+
+def elected(votes: Mapping[int, float], labels_of: Callable[[int], Iterable[T]]) -> list[T]:
+    """The labels that these documents' votes put first."""
+    totals: dict[T, float] = {}
+    for document, vote in votes.items():
+        for label in labels_of(document):
+            totals[label] = totals.get(label, 0.0) + vote
+    ranked = sorted(totals, key=totals.__getitem__, reverse=True)[:_MOST_CANDIDATES]
+    rest = ranked[_FEWEST_CANDIDATES:]
+    return ranked[:_FEWEST_CANDIDATES] + [label for label in rest if totals[label] > _PROMISING]
+
+
+class Tags:
+    """Only the user's own tags are evidence, and only documents that have one are examples."""
+
+    near, far = 100, 200
+
+    def __init__(self, corpus: Corpus, subject: Subject) -> None:
+        self._snapshot = snapshot = corpus.snapshot
+        self._entailment = Entailment(snapshot.facts.of(RULE))
+        self._manual = [tag for (tag,) in snapshot.facts.of(MANUAL)]
+        self._manual_trees = tuple(f"{tag.casefold()}/" for tag in self._manual)
+        self._own = {tag.casefold() for tag in self._entailment.closure(subject.tags)}
+        self._rejected = subject.rejected
+        self.examples = snapshot.cached("tag examples", self._examples)
+
+    def _examples(self) -> BitMap:
+        """A document that has only `todo` says as little against a tag as an untagged one."""
+        columns = self._snapshot.columns
+        doubtful = BitMap().union(*(columns.get(("tag", tag)) for tag in self._manual))
+        return columns.get(TAGGED) - BitMap(d for d in doubtful if not self._tags_of(d))
+
+    def _tags_of(self, document: int) -> list[str]:
+        given = [t for t in self._snapshot.documents[document].user_tags if not self._is_manual(t)]
+        return [tag.casefold() for tag in self._entailment.closure(given)]
+
+    def _is_manual(self, tag: str) -> bool:
+        return f"{tag.casefold()}/".startswith(self._manual_trees)
+
+    def is_open(self, tag: str) -> bool:
+        if tag.casefold() in self._own or self._is_manual(tag):
+            return False
+        return not any(self._entailment.entails(tag, rejected) for rejected in self._rejected)
+
+    def candidates(self, votes: Mapping[int, float]) -> list[Label]:
+        columns, labels = self._snapshot.columns, []
+        for tag in elected(votes, self._tags_of):
+            spelling, documents = columns.column(("tag", tag))
+            given = documents - columns.get(("automatic tag", tag))
+            labels.append(Label(Value("tag", spelling), given, self.is_open(tag)))
+        return labels
+
+    def entails(self, premise: Label, conclusion: Label) -> bool:
+        return self._entailment.entails(premise.attribute.value, conclusion.attribute.value)
+
+
+class Folders:
+    """Documents that have not been filed yet are no evidence against a folder."""
+
+    near, far = 100, 200
+
+    def __init__(self, corpus: Corpus, subject: Subject) -> None:
+        self._corpus = corpus
+        self._own = subject.document
+        self._roots = [os.fsdecode(root) for root in corpus.snapshot.facts.folders]
+        self.examples = corpus.snapshot.cached("folder examples", self._examples)
+
+    def _examples(self) -> BitMap:
+        columns = self._corpus.snapshot.columns
+        below = [c for root in self._roots for c in columns.children("in", root.rstrip("/"))]
+        if len(self._roots) > 1:  # then choosing between them is filing too
+            below += [columns.column(("in", root)) for root in self._roots]
+        filed = BitMap().union(*(column.documents for column in below))
+        waiting = (
+            c.documents for c in below if os.path.basename(c.value).lower() in _WAITING_ROOMS
+        )
+        return filed.difference(BitMap(), *waiting)
+
+    def _folders_of(self, document: int) -> Iterable[str]:
+        """The deepest first."""
+        folder = os.path.dirname(os.fsdecode(self._corpus.snapshot.documents[document].path))
+        while folder not in self._roots and folder != "/":
+            yield folder
+            folder = os.path.dirname(folder)
+        if len(self._roots) > 1:
+            yield folder
+
+    def candidates(self, votes: Mapping[int, float]) -> list[Label]:
+        corpus, labels = self._corpus, []
+        for folder in elected(votes, self._folders_of):
+            documents = corpus.snapshot.columns.get(("in", folder))
+            attribute = folder_condition(corpus.evaluator, self._roots, folder)
+            labels.append(
+                Label(attribute, documents, self._own is None or self._own not in documents)
+            )
+        return labels
+
+    def entails(self, premise: Label, conclusion: Label) -> bool:
+        deeper = len(premise.attribute.value) > len(conclusion.attribute.value)
+        within = premise.documents.issubset(conclusion.documents)
+        return within and (deeper or len(premise.documents) < len(conclusion.documents))
+
+
+class Topics:
+    """Key terms of several other documents that the subject does not mention."""
+
+    near, far = 40, 40
+
+    def __init__(self, corpus: Corpus, subject: Subject) -> None:
+        self._corpus = corpus
+        self._mentioned = set(subject.profile.terms)
+        self.examples = corpus.snapshot.cached("topic examples", corpus.snapshot.lattice.described)
+
+    def _topics_of(self, document: int) -> list[int]:
+        """A description that waits to be renewed may name a term that no document has now."""
+        description = self._corpus.snapshot.lattice.description(document)
+        terms = ((attribute, attribute_term(attribute)) for attribute in description)
+        frequency = self._corpus.frequency
+        return [a for a, term in terms if term and term not in self._mentioned and frequency[term]]
+
+    def candidates(self, votes: Mapping[int, float]) -> list[Label]:
+        evaluator = self._corpus.evaluator
+        columns = {a: evaluator.column(a) for a in elected(votes, self._topics_of)}
+        return [Label(evaluator.name(a), column, len(column) > 1) for a, column in columns.items()]
+
+    def entails(self, premise: Label, conclusion: Label) -> bool:
+        return False
+
+
+KIND_TYPES: dict[KindName, Callable[[Corpus, Subject], Kind]] = {
+    "tag": Tags,
+    "folder": Folders,
+    "topic": Topics,
+}

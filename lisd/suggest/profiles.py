@@ -1,0 +1,63 @@
+# mypyc: compile
+"""What a document is about: its terms, each weighted by how often and how early it comes."""
+
+from math import log
+from typing import Final
+
+from librt.vecs import append, vec
+from mypy_extensions import i32, i64
+
+from lisd.store.sequences import NEXT_SECTION, Tally, find_word, pack_word, unpack
+
+_OPENING: Final = 30.0  # words; a title and a first sentence say more than the rest
+_OPENING_BONUS: Final = 4.0
+_PASSAGES: Final = 12
+_PASSAGE: Final = 320  # bytes of a packed sequence, or about 200 words
+
+
+class Profile:
+    """Made from the term of each word in order, with zero for a word that has none."""
+
+    def __init__(self, body: vec[i64], title: vec[i64]) -> None:
+        tally = Tally(len(body) + len(title))
+        weights = vec[float](capacity=len(body) + len(title))
+        for section in (body, title):
+            lateness = 1.0
+            for term in section:
+                if term:
+                    position = tally.add(term, 1)
+                    if position == len(weights):
+                        weights = append(weights, 0.0)
+                    weights[position] += 1.0 + _OPENING_BONUS / (lateness * lateness)
+                lateness += 1.0 / _OPENING
+        for index in range(len(weights)):
+            weights[index] = log(1.0 + weights[index])
+        self.terms = tally.items[:]
+        self.weights = weights[:]
+
+
+def stored_profile(sequence: bytes, term_of: vec[i32], whole: bool) -> Profile:
+    """Unless it is wanted whole, a long document is read in a few evenly spaced passages."""
+    boundary = pack_word(NEXT_SECTION)
+    body_end = find_word(sequence, boundary, 0)
+    title = sequence[body_end + 1 : find_word(sequence, boundary, body_end + 1)]
+    if whole or body_end <= _PASSAGES * _PASSAGE:
+        return Profile(_terms(sequence[:body_end], term_of), _terms(title, term_of))
+    starts = [body_end * number // _PASSAGES for number in range(_PASSAGES)]
+    passages = [
+        sequence[_word_start(sequence, at) : _word_start(sequence, at + _PASSAGE)] for at in starts
+    ]
+    return Profile(_terms(b"".join(passages), term_of), _terms(title, term_of))
+
+
+def _word_start(sequence: bytes, position: i64) -> i64:
+    while position and sequence[position - 1] > 127:
+        position -= 1
+    return position
+
+
+def _terms(packed: bytes, term_of: vec[i32]) -> vec[i64]:
+    terms = unpack(packed)
+    for index in range(len(terms)):
+        terms[index] = i64(term_of[terms[index]])
+    return terms

@@ -1,0 +1,43 @@
+"""What `lisd suggest` returns. The field names are the keys of its JSON."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+KindName = Literal["tag", "folder", "topic"]
+KINDS: tuple[KindName, ...] = ("tag", "folder", "topic")
+
+WORTH_ACCEPTING = 0.5  # more likely right than wrong
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """`query` has `documents` hits, and `having` of them have the suggested attribute."""
+
+    query: str
+    documents: int
+    having: int
+    shared: tuple[str, ...]  # the words or attributes that those hits share with the subject
+    examples: tuple[str, ...]  # a few of the hits that have the attribute, the nearest first
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    attribute: str  # as a query: tag:grain, in:papers/2024 or about:wheat
+    score: float  # the probability that it is right
+    kind: KindName
+    value: str  # the attribute without its field and quotes
+    evidence: tuple[Evidence, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    """One document's suggestions: tags, then folders, then topics, each the likeliest first."""
+
+    path: str  # "-" for text that is no file
+    part: str  # the message, if the file is a mailbox
+    suggestions: tuple[Suggestion, ...]
+
+    @property
+    def address(self) -> str:
+        """How commands name this document."""
+        return f"{self.path}#{self.part}" if self.part else self.path

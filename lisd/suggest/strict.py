@@ -1,0 +1,51 @@
+"""Ferré's expected features (Theorem 1 of INRIA RR-4569), over the stored descriptions."""
+
+from collections.abc import Iterator
+
+from lisd.ingest.describe import Describer
+from lisd.query.syntax import to_text
+from lisd.store.attributes import attribute_term
+from lisd.store.lattice_writer import induced
+from lisd.store.userdata import RULE
+from lisd.suggest.concepts import strength
+from lisd.suggest.evidence import count
+from lisd.suggest.kinds import Tags
+from lisd.suggest.ranking import Neighbourhood
+from lisd.suggest.results import KindName, Suggestion
+from lisd.tags import Entailment
+
+_MOST_EXPLANATIONS = 2
+
+
+def expected_features(around: Neighbourhood, kinds: tuple[KindName, ...]) -> Iterator[Suggestion]:
+    """Ranked by support, as in the paper. A score here only restates the support."""
+    corpus, subject = around.corpus, around.subject
+    name, tags = corpus.evaluator.name, Tags(corpus, subject)
+    features = induced(corpus.snapshot.lattice, _description(around), subject.document)
+    ranked = sorted(features, key=lambda attribute: (-features[attribute][0].support, attribute))
+    for kind in kinds:
+        for attribute in ranked:
+            if kind != ("tag" if attribute_term(attribute) is None else "topic"):
+                continue
+            value, inductions = name(attribute), features[attribute]
+            if kind == "tag" and not tags.is_open(value.value):
+                continue
+            evidence = tuple(
+                count(around, value, sorted(to_text(name(a)) for a in induction.explanation))
+                for induction in inductions[:_MOST_EXPLANATIONS]
+            )
+            score = round(strength(inductions[0].support, inductions[0].support), 3)
+            yield Suggestion(to_text(value), score, kind, value.value, evidence)
+
+
+def _description(around: Neighbourhood) -> list[int]:
+    """The stored one, else what the subject would get."""
+    snapshot, subject = around.corpus.snapshot, around.subject
+    describer = Describer(snapshot)
+    if subject.tally is None:
+        assert subject.document is not None
+        stored = snapshot.lattice.description(subject.document)
+        return list(stored) or describer.key_terms_of(subject.document)
+    tags = Entailment(snapshot.facts.of(RULE)).closure(subject.tags)
+    attributes = map(snapshot.tag_attributes.attribute, tags)
+    return describer.key_terms(subject.tally) + [a for a in attributes if a is not None]

@@ -1,0 +1,52 @@
+"""The document being judged, in the library's terms."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from lisd.store.sequences import Tally
+from lisd.suggest.corpus import Corpus
+from lisd.suggest.profiles import Profile, stored_profile
+from lisd.text.languages import is_topical, stem
+from lisd.text.words import words
+
+
+@dataclass(frozen=True)
+class Subject:
+    profile: Profile
+    language: str
+    document: int | None = None  # its id, if the store has it or an earlier version of it
+    tags: tuple[str, ...] = ()
+    rejected: tuple[str, ...] = ()
+    tally: Tally | None = None  # of its known terms, unless the store has this very text
+
+
+def stored_subject(corpus: Corpus, document: int) -> Subject:
+    snapshot = corpus.snapshot
+    record, sequence = snapshot.documents[document], snapshot.documents.sequence(document)
+    return Subject(
+        stored_profile(sequence, snapshot.vocabulary.term_of, True),
+        record.language,
+        document,
+        record.user_tags + record.automatic_tags,
+        snapshot.marks.get(record.place).rejected,
+    )
+
+
+def text_subject(corpus: Corpus, text: str, title: str, language: str) -> Subject:
+    """Stems that the library lacks become negative terms: they make the subject less familiar."""
+    sections = words(text), words(title)
+    terms: dict[str, int] = {}
+    unknown: dict[str, int] = {}
+    counts = Counter(sections[0] + sections[1])
+    tally = Tally(len(counts))
+    for spelling, count in counts.items():
+        if not is_topical(spelling, language):
+            continue
+        if term := corpus.term(spelling, language):
+            tally.add(term, count)
+        terms[spelling] = term or unknown.setdefault(stem(spelling, language), -1 - len(unknown))
+    body, heading = (vec[i64]([terms.get(word, 0) for word in part]) for part in sections)
+    return Subject(Profile(body, heading), language, tally=tally)
