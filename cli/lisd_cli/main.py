@@ -18,6 +18,7 @@ MODULES = {
     "indexing": ("index", "watch", "forget"),
     "query": ("query",),
     "browse": ("browse",),
+    "suggest": ("suggest",),
     "documents": ("show", "related"),
     "tag": ("tag",),
     "stems": ("stems",),
