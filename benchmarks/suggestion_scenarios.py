@@ -1,0 +1,213 @@
+"""Collections of many shapes, all made from the ModApte training articles.
+
+The calibration of suggestions is fitted to these, so that it holds for more than one newswire.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from random import Random
+
+from harness import records
+
+from lisd.text.languages import is_topical
+
+Labels = frozenset[str]
+
+
+@dataclass(frozen=True)
+class Article:
+    text: str
+    labels: Labels
+    places: Labels = frozenset()
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    library: list[Article]  # one without labels is untagged
+    questions: list[Article]
+
+
+def modapte(data: Path, split: str) -> list[Article]:
+    """The articles with any of the 90 topics that occur in both splits, oldest first."""
+    rows = records(data / "reuters.jsonl.gz")
+    train, test = (
+        {t for r in rows if r["split"] == s for t in r["topics"]} for s in ("train", "test")
+    )
+    return [
+        Article(f"{row['title']}\n\n{row['body']}\n", topics, frozenset(row["places"]))
+        for row in rows
+        if row["split"] == split and (topics := frozenset(row["topics"]) & train & test)
+    ]
+
+
+def _respelled(article: Article, respell: Callable[[str], str]) -> Article:
+    once = cache(lambda word: respell(word) if is_topical(word, "en") else word)
+    return replace(article, text=re.sub("[a-z]+", lambda m: once(m[0]), article.text.lower()))
+
+
+# Styles: other ways that the same things might have been written.
+
+
+def plain(articles: list[Article], random: Random) -> list[Article]:
+    return articles
+
+
+def notes(articles: list[Article], random: Random) -> list[Article]:
+    """A few dozen words, by writers who do not all use the same ones."""
+    endings = ["", "q", "x", "z"][: random.randint(1, 4)]
+    cut = [
+        replace(a, text=" ".join(a.text.split()[:-1][: random.randint(15, 150)])) for a in articles
+    ]
+    return [_respelled(article, lambda word: word + random.choice(endings)) for article in cut]
+
+
+def letters(articles: list[Article], random: Random) -> list[Article]:
+    """Each padded with one of a few footers that say nothing about it."""
+    footers = [article.text[:600] for article in random.sample(articles, 3)]
+    return [replace(article, text=article.text + random.choice(footers)) for article in articles]
+
+
+def reports(articles: list[Article], random: Random) -> list[Article]:
+    """Long documents: up to 20 articles on one subject, and a few on any."""
+    alike = defaultdict(list)
+    for article in articles:
+        alike[article.labels].append(article)
+    joined = []
+    for group in alike.values():
+        while group:
+            size = random.randint(4, 20)
+            parts, group = group[:size], group[size:]
+            parts += random.sample(articles, len(parts) // 4)
+            joined.append(replace(parts[0], text="\n".join(part.text for part in parts)))
+    return joined
+
+
+def digests(articles: list[Article], random: Random) -> list[Article]:
+    """Long documents on several subjects, with the labels of all."""
+    shuffled, size = random.sample(articles, len(articles)), random.randint(2, 6)
+    groups = [shuffled[start : start + size] for start in range(0, len(shuffled), size)]
+    return [
+        Article(
+            "\n".join(part.text for part in parts),
+            frozenset().union(*(part.labels for part in parts)),
+            frozenset().union(*(part.places for part in parts)),
+        )
+        for parts in groups
+    ]
+
+
+def strangers(articles: list[Article], random: Random) -> list[Article]:
+    """Texts on no known subject: each word is swapped for an unrelated or an unknown one."""
+    uses = Counter(word for a in articles for word in set(re.findall("[a-z]+", a.text.lower())))
+    stock = [w for w, count in uses.items() if is_topical(w, "en") for _ in range(int(count**0.6))]
+
+    def stranger(article: Article) -> Article:
+        endings = [""] * random.randint(2, 12) + ["j"]
+        return Article(
+            _respelled(article, lambda _: random.choice(stock) + random.choice(endings)).text,
+            frozenset(),
+        )
+
+    return [stranger(article) for article in articles]
+
+
+# Labellings: other things that a user might tag by. Each gives a function from an article.
+
+Labelling = Callable[[Article], Labels]
+
+
+def topics(articles: list[Article], random: Random) -> Labelling:
+    return lambda article: article.labels
+
+
+def places(articles: list[Article], random: Random) -> Labelling:
+    return lambda article: article.places
+
+
+def folders(articles: list[Article], random: Random) -> Labelling:
+    """One label each, some inside a parent, and named so that no word gives them away."""
+    uses = Counter(label for article in articles for label in article.labels)
+    parents = {label: random.choice(["", "", "1", "2"]) for label in sorted(uses)}
+
+    def folder(article: Article) -> Labels:
+        label = max(sorted(article.labels), key=uses.__getitem__)
+        return frozenset(filter(None, [parents.get(label), f"0{label}".replace("-", "")]))
+
+    return folder
+
+
+def chance(articles: list[Article], random: Random) -> Labelling:
+    """Labels that the words cannot tell, as with folders by year or a tag such as `todo`."""
+    names = [str(number) for number in range(random.randint(2, 12))]
+    return lambda article: frozenset([random.choice(names)])
+
+
+def _labelled(articles: list[Article], labelling: Labelling) -> list[Article]:
+    return [replace(article, labels=labelling(article)) for article in articles]
+
+
+def _some(articles: list[Article], most: int, random: Random) -> list[Article]:
+    return random.sample(articles, min(most, len(articles)))
+
+
+def _few_tags(
+    old: list[Article], new: list[Article], random: Random
+) -> tuple[str, list[Article], list[Article]]:
+    """A few tags with a few examples each. Some of the questions are about none of them."""
+    uses = Counter(label for article in old for label in sorted(article.labels))
+    count, each = random.choice([1, 1, 2, 2, 3, 4, 6, 8]), random.choice([1, 2, 3, 5, 8, 15, 40])
+    common = [label for label, _ in uses.most_common(25)]
+    kept = random.sample(common, min(count, len(common)))
+    old, new = (_labelled(part, lambda a: a.labels.intersection(kept)) for part in (old, new))
+
+    def drawn(articles: list[Article], most: int) -> list[Article]:
+        groups = ([a for a in articles if label in a.labels] for label in kept)
+        return list(dict.fromkeys(a for group in groups for a in _some(group, most, random)))
+
+    outside = random.choice([20, 40] if count == 1 else [0, 0, 8, 30])
+    questions = drawn(new, 30 // count) + _some([a for a in new if not a.labels], outside, random)
+    return "one tag" if count == 1 else "few tags", drawn(old, each), questions
+
+
+def scenarios(articles: list[Article], count: int, seed: int) -> Iterator[Scenario]:
+    """The questions are always from another period than the library."""
+    random = Random(seed)
+    third = len(articles) // 3
+    folds = [
+        (articles[:start] + articles[start + third :], articles[start : start + third])
+        for start in (0, third, 2 * third)
+    ]
+    foreign = strangers(_some(articles, 2000, random), random)
+    for (old, new), other in zip(folds, (places, folders, chance), strict=True):
+        yield Scenario("plain topics 5000", old, new + _some(foreign, 700, random))
+        labelling = other(old, random)
+        questions = _labelled(_some(new, 600, random), labelling)
+        yield Scenario(f"plain {other.__name__} 5000", _labelled(old, labelling), questions)
+    for _ in range(count):
+        style = random.choice([plain, plain, plain, notes, notes, letters, reports, digests])
+        labeller = random.choice([topics] * 5 + [folders] * 3 + [places, chance, chance])
+        labelling, styling = labeller(articles, random), random.random()
+        size = random.choice([0, 0, 0, 0, 0, 10, 30, 100, 100, 500])
+        supply = 5000 if style in (reports, digests) else 1200
+        old, new = (
+            _labelled(style(_some(part, supply, random), Random(styling)), labelling)
+            for part in random.choice(folds)
+        )
+        if size:
+            shape, tagged, questions = str(size), _some(old, size, random), _some(new, 80, random)
+        else:
+            shape, tagged, questions = _few_tags(old, new, random)
+        texts = {article.text for article in tagged}
+        rest = _some(
+            [a for a in old if a.text not in texts], random.choice([0, 0, 30, 300]), random
+        )
+        yield Scenario(
+            f"{style.__name__} {labeller.__name__} {shape}",
+            tagged + _labelled(rest, lambda _: frozenset()),
+            questions + _some(foreign, 10, random),
+        )
