@@ -134,7 +134,7 @@ class Stems:
             ngrams = chain.from_iterable(read_ngrams(Path(file)) for file in ngram_files)
             collocates = collocates_in_ngrams(ngrams, wanted)
             if not collocates:
-                raise LisdError("no n-gram in those files has a word of the library's clusters")
+                raise LisdError("those files have too few n-grams with the library's words")
         else:
             collocates = collocates_in_texts(self._english_texts(), wanted)
         evidence = collocate_evidence(collocates, clusters.values())

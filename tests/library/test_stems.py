@@ -151,29 +151,31 @@ def test_any_history_ends_in_the_groups_that_a_rebuild_gives(home, library):
 
 
 def company():
-    """Phrases in which the two forms of each word have the same neighbours, but for one pair."""
-    neighbours = ["".join(pair) for pair in zip("bcdfghjklm" * 3, "aeiou" * 6, strict=True)]
+    """Words, each with its kind of neighbour. The forms of a noun share theirs, but for arm."""
     for noun in ("wing", "tail", "engine", "cabin", "rudder", "wheel", "seat", "door"):
-        for neighbour in neighbours[:5]:
-            yield f"{neighbour}{noun[::-1]} {noun}"
-            yield f"{neighbour}{noun[::-1]} {noun}s"
-    yield from ("knight arms", "elbow arm")
+        yield from ((noun, noun[::-1]), (f"{noun}s", noun[::-1]))
+    yield from (("arms", "knight"), ("arm", "elbow"))
+
+
+def phrases(word, kind):
+    return [f"{word} {kind}{first}{second}x" for first in "bcdfghjk" for second in "bcdfghjk"]
 
 
 @pytest.mark.parametrize("source", ["library", "files"])
 def test_halls_method_learns_from_the_library_or_from_ngrams(home, library, tmp_path, source):
     if source == "library":
-        add(home, *company())
+        add(home, *(" ".join(phrases(*pair)) for pair in company()))
         files = []
     else:
-        add(home, "arm", "arms", *{phrase.split()[1] for phrase in company()})
+        add(home, *(word for word, _ in company()))
         files = [tmp_path / "2gm-0000.gz"]
-        files[0].write_bytes(gzip.compress("".join(f"{p}\t40\n" for p in company()).encode()))
+        lines = [f"{phrase}\t40\n" for pair in company() for phrase in phrases(*pair)]
+        files[0].write_bytes(gzip.compress("".join(lines).encode()))
     use(library, "collocates")
     assert [cluster.groups for cluster in library.stems.learn(*files)] == [[["arm"], ["arms"]]]
     library.stems.learn(*files)
     (tmp_path / "empty.txt").touch()
-    with pytest.raises(LisdError, match="no n-gram"):
+    with pytest.raises(LisdError, match="too few n-grams"):
         library.stems.learn(tmp_path / "empty.txt")
     library.rebuild()
     assert all("arms" not in text for text in hits(library, "arm"))

@@ -63,19 +63,26 @@ def test_tables_5_5_and_5_6_give_two_concepts(halls_collocates):
     assert explained.groups == [WORDS[2:], WORDS[:2]]
 
 
-def test_a_narrow_range_or_an_unseen_word_leaves_the_cluster_whole(halls_collocates):
+def test_a_narrow_range_leaves_the_cluster_whole(halls_collocates):
     tolerant = CollocateEvidence(halls_collocates, CHANCE, 7.0)
     assert split_cluster("experi", WORDS, tolerant) == [sorted(WORDS)]
+
+
+def test_a_rare_word_goes_with_the_nearest_spelling(halls_collocates):
+    assert collocates_in_texts([["rare", "word"]], {"rare"}) == {}
     strict = CollocateEvidence(halls_collocates, CHANCE, WIDEST)
-    assert len(split_cluster("experi", [*WORDS, "experimented"], strict)) == 1
+    groups = split_cluster("experi", [*WORDS, "experimented"], strict)
+    assert groups == [WORDS[2:], ["experiment", "experimented", "experiments"]]
 
 
-def test_collocates_in_a_text_are_within_four_words():
+def test_collocates_in_a_text_are_within_four_words(monkeypatch):
+    monkeypatch.setattr(collocates, "FEWEST", 1)
     assert collocates_in_texts([list("abcdeXfghij"), ["X"]], {"X", "Y"}) == {"X": set("bcdefghi")}
 
 
 def test_only_the_commonest_collocates_are_kept(monkeypatch):
     monkeypatch.setattr(collocates, "TOP", 2)
+    monkeypatch.setattr(collocates, "FEWEST", 1)
     monkeypatch.setattr(collocates, "_MOST_COUNTED", 8)
     ngrams = [(["wing", "lift"], 90), *((["wing", f"rare{n}"], 1) for n in range(50))]
     found = collocates_in_ngrams([*ngrams, (["swept", "wing"], 40)], {"wing"})

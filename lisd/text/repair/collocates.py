@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean, pstdev
 
+from lisd.text.repair.inflection import nearest_form
 from lisd.text.repair.splitter import Judgement, Pair
 
 Collocates = Mapping[str, frozenset[str]]
 
 TOP = 1000
+FEWEST = 50  # a word with fewer collocates resembles no other, whatever it means
 RANDOM_PAIRS = 500
 DEVIATIONS = 1.5  # Hall has 4, but no range here is ever that far from the usual one
 _REACH = 4  # words on each side, as in a 5-gram
@@ -19,7 +21,7 @@ _MOST_COUNTED = 6 * TOP  # collocates of one word; past this the rarer half is f
 
 
 def collocates_in_texts(texts: Iterable[Sequence[str]], wanted: Collection[str]) -> Collocates:
-    """The commonest neighbours of each wanted word that occurs."""
+    """The commonest neighbours of each wanted word that has enough."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for text in texts:
         for at, word in enumerate(text):
@@ -51,7 +53,7 @@ def _top(counts: Mapping[str, Counter[str]]) -> Collocates:
     top = {}
     for word, neighbours in counts.items():
         ranked = sorted((-count, other) for other, count in neighbours.items() if other != word)
-        if ranked:
+        if len(ranked) >= FEWEST:
             top[word] = frozenset(other for _, other in ranked[:TOP])
     return top
 
@@ -87,7 +89,7 @@ def normalised(similarity: Mapping[Pair, float], chance: Spread) -> dict[Pair, f
 
 @dataclass(frozen=True)
 class CollocateEvidence:
-    """Doubts a cluster whose range is wider than `widest`, or has no view if a word is unseen."""
+    """Doubts a cluster whose range is wider than `widest`. A rare word causes no split."""
 
     collocates: Collocates
     chance: Spread  # of the similarity of random pairs
@@ -97,16 +99,22 @@ class CollocateEvidence:
         similarity = _similarity(self.collocates, words)
         if not similarity or score_range(similarity, self.chance) <= self.widest:
             return {}
-        return {
-            pair: Judgement(score >= 0, f"Dice {similarity[pair]:.2f}, normalised {score:+.2f}")
-            for pair, score in normalised(similarity, self.chance).items()
-        }
+        scores = normalised(similarity, self.chance)
+        seen = [word for word in words if word in self.collocates]
+
+        def judge_pair(pair: Pair) -> Judgement:
+            if pair not in scores:
+                together = nearest_form(pair[0], seen) == nearest_form(pair[1], seen)
+                return Judgement(together, "one is rare, and goes with the nearest spelling")
+            reason = f"Dice {similarity[pair]:.2f}, normalised {scores[pair]:+.2f}"
+            return Judgement(scores[pair] >= 0, reason)
+
+        return {pair: judge_pair(pair) for pair in combinations(words, 2)}
 
 
 def _similarity(collocates: Collocates, words: Sequence[str]) -> dict[Pair, float]:
-    if not all(word in collocates for word in words):
-        return {}
-    return {(a, b): dice(collocates[a], collocates[b]) for a, b in combinations(words, 2)}
+    seen = [word for word in words if word in collocates]
+    return {(a, b): dice(collocates[a], collocates[b]) for a, b in combinations(seen, 2)}
 
 
 def collocate_evidence(
