@@ -1,7 +1,6 @@
 """Ferré's kernel on the stored context: it loads only what a description's neighbourhood needs."""
 
 from array import array
-from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from operator import itemgetter
 
@@ -99,12 +98,8 @@ class LatticeWriter:
         self.remove(doc)
         kept = list(dict.fromkeys(attributes))[:MAX_ATTRIBUTES]
         self._changed_columns.update(kept)
-        delta = self._delta(kept)
-        if not delta.complete:
-            sizes = range(ALWAYS_KEPT + 1, len(kept))
-            fitting = bisect_left(sizes, True, key=lambda n: not self._delta(kept[:n]).complete)
-            kept = kept[: ALWAYS_KEPT + fitting]
-            delta = self._delta(kept)
+        while not (delta := self._delta(kept)).complete:
+            kept.pop()
         self._diagram.insert(delta)
         self._context.add(doc, delta.description)
         self._changed_rows.add(doc)
