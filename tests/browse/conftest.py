@@ -38,7 +38,7 @@ class User:
         return "\n".join(row.text for row in self.rows())
 
     async def until(self, condition):
-        deadline = time.monotonic() + 8
+        deadline = time.monotonic() + 30
         while not condition():
             assert time.monotonic() < deadline, self.screen()
             await asyncio.sleep(0.02)

@@ -43,7 +43,7 @@ def test_tagging_and_untagging(add, browse, library, folder):
         assert library.show(folder / "farm/wheat.txt").tags == ("to read",)
         user.press("ctrl+t")
         await user.sees("Has")
-        user.press("down", "x")
+        user.press("down", "end", "x")
         await user.sees("Removed to read.")
         assert library.show(folder / "farm/wheat.txt").tags == ()
         user.press("ctrl+t", "'//'", "enter")
@@ -51,6 +51,35 @@ def test_tagging_and_untagging(add, browse, library, folder):
 
     add()
     browse(scenario, "wheat")
+
+
+def test_accepting_and_rejecting_suggestions(add, browse, library, folder):
+    def suggested(name):
+        (advice,) = library.suggestions.for_file(folder / name)
+        return [s.attribute for s in advice.suggestions if s.kind == "tag"]
+
+    async def scenario(user):
+        await user.sees("Crop 6")
+        user.press("ctrl+t")
+        await user.sees("Suggested", "% grain", "on 6 of 6 tagged documents")
+        user.press("down", "enter")
+        await user.sees("Tagged it grain.")
+        user.press("ctrl+u", "'name:crop name:7'")
+        await user.sees("Crop 7", "1 document")
+        user.press("ctrl+t")
+        await user.sees("% grain")
+        user.press("down", "x")
+        await user.sees("grain will not be suggested")
+
+    texts = {"crop": "Wheat and barley harvest in tonnes.", "bank": "Loan interest and deposits."}
+    add({f"{k} {n}.txt": f"{k.title()} {n}\n\n{t}" for k, t in texts.items() for n in range(8)})
+    for kind, tag in (("crop", "grain"), ("bank", "money")):
+        library.tags.add(tag, *(folder / f"{kind} {n}.txt" for n in range(6)))
+    assert suggested("crop 7.txt") == ["tag:grain"]
+    browse(scenario, "name:crop name:6")
+    assert library.show(folder / "crop 6.txt").tags == ("grain",)
+    assert library.show(folder / "crop 7.txt").tags == ()
+    assert suggested("crop 7.txt") == []
 
 
 def test_a_write_that_must_wait_holds_nothing_up_and_survives_quitting(add, browse, library):

@@ -56,7 +56,8 @@ class Browser(TypeaheadApp, inherit_bindings=False):
         Binding("t,ctrl+t", "tag", "Tag"),
         Binding("n,ctrl+n", "next_match", "Next match", show=False),
         Binding("question_mark,f1", "help", "Keys"),
-        Binding("q,ctrl+q,ctrl+c", "quit", "Quit"),
+        Binding("q", "quit", "Quit"),
+        Binding("ctrl+q,ctrl+c", "quit", "Quit", priority=True),  # in a dialog too
         Binding("down", "leave_query", show=False),
     ]
 

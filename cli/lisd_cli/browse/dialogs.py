@@ -17,13 +17,17 @@ from lisd.errors import LisdError
 from lisd.inspection import DocumentInfo
 from lisd.library import Library
 from lisd.query.results import Hit
+from lisd.suggest.advise import Wanted
+from lisd.suggest.results import Suggestion
 from lisd_cli.browse.background import Background
 from lisd_cli.browse.lists import Rows
-from lisd_cli.output import safe
+from lisd_cli.output import plural, safe
 
 Change = Callable[[Library], str]
 """A write, which returns what to tell the user."""
 
+_LEAST_SCORE = 0.1  # lower than for `lisd suggest`, since here the user picks
+_MOST_SUGGESTIONS = 4
 _KEYS = (
     ("Anywhere", "In a list", ""),
     ("Tab", "← →", "Move to another pane"),
@@ -73,6 +77,9 @@ class _Tag:
     suggested: bool
 
 
+_Row = tuple[_Tag | None, Content]
+
+
 class _Tags(Rows[_Tag]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "select", "Accept"),
@@ -104,13 +111,16 @@ class TagDialog(ModalScreen[None]):
     @work
     async def on_mount(self) -> None:
         address, read = self._hit.address, self._background.read
+        self._tags.fill([(None, Content.styled("Looking for suggestions…", "dim"))])
+        rows: list[_Row] = []
         try:
             known = await read(lambda library: [entry.tag for entry in library.tags.counts()])
             self._field.suggester = SuggestFromList(map(safe, known), case_sensitive=False)
-            rows = list(_given(await read(lambda library: library.show(address))))
-            self._tags.fill(rows)
-        except LisdError as error:
-            self._tags.fill([(None, Content.styled(safe(str(error)), "ansi_red"))])
+            rows += _given(await read(lambda library: library.show(address)))
+            rows[:0] = _suggested(await read(lambda library: _suggest(library, address)))
+        except (LisdError, OSError) as error:
+            rows.insert(0, (None, Content.styled(safe(str(error)), "ansi_red")))
+        self._tags.fill(rows)
 
     def action_focus_list(self) -> None:
         self._tags.focus()
@@ -135,7 +145,24 @@ class TagDialog(ModalScreen[None]):
             self.dismiss()
 
 
-def _given(info: DocumentInfo) -> Iterator[tuple[_Tag | None, Content]]:
+def _suggest(library: Library, address: str) -> list[Suggestion]:
+    wanted = Wanted(("tag",), _LEAST_SCORE, _MOST_SUGGESTIONS)
+    advice = library.suggestions.for_file(address, wanted)
+    return [suggestion for each in advice for suggestion in each.suggestions]
+
+
+def _suggested(suggestions: list[Suggestion]) -> Iterator[_Row]:
+    yield None, Content.styled("Suggested" if suggestions else "No suggestions", "bold")
+    for suggestion in suggestions:
+        evidence = suggestion.evidence[0]
+        reason = f"on {evidence.having:,} of {plural(evidence.documents, 'tagged document')}"
+        reason += f" with {' and '.join(evidence.shared)}" if evidence.shared else ""
+        score = f"{min(suggestion.score, 0.99):5.0%} ", "ansi_cyan"
+        text = Content.assemble(score, safe(suggestion.value), (f"\n{'':6}{safe(reason)}", "dim"))
+        yield _Tag(suggestion.value, True), text
+
+
+def _given(info: DocumentInfo) -> Iterator[_Row]:
     if info.tags:
         yield None, Content.styled("Has", "bold")
     notes = dict.fromkeys(info.automatic_tags, "  automatic")
