@@ -57,7 +57,8 @@ class Browser(TypeaheadApp, inherit_bindings=False):
         Binding("n,ctrl+n", "next_match", "Next match", show=False),
         Binding("question_mark,f1", "help", "Keys"),
         Binding("q", "quit", "Quit"),
-        Binding("ctrl+q,ctrl+c", "quit", "Quit", priority=True),  # in a dialog too
+        Binding("ctrl+q", "quit", "Quit", priority=True),  # in a dialog too
+        Binding("ctrl+c", "quit", show=False, priority=True),
         Binding("down", "leave_query", show=False),
     ]
 
