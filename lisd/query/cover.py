@@ -11,6 +11,8 @@ from mypy_extensions import i32, i64
 from lisd.store.sequences import Tally
 
 _REPEAT: Final = 0.25  # what a hit is worth to a topic once another topic has covered it
+_SINGLE: Final = 0.1  # a topic of one hit is a last resort
+_LEAST_GAIN: Final = 0.5  # so a few hits get a few topics, and not ten that say the same
 
 
 class Topics:
@@ -52,7 +54,7 @@ class Topics:
         while len(chosen) < most:
             best, best_merit = i64(-1), 0.0
             for topic in live:
-                if gains[topic] * weights[topic] > best_merit:
+                if gains[topic] >= _LEAST_GAIN and gains[topic] * weights[topic] > best_merit:
                     best, best_merit = topic, gains[topic] * weights[topic]
             if best < 0:
                 break
@@ -63,17 +65,21 @@ class Topics:
         return chosen
 
     def _weights(self, frequency: vec[i32], library: i64, unwanted: list[int]) -> vec[float]:
-        """A topic tells less the more of the library has its word, and the less it narrows."""
+        """A topic tells more if its word is rare, if it narrows, and if it groups several hits.
+
+        It also counts how many of the documents that have the word are here and about it.
+        """
         weights = vec[float]([0.0] * len(self._counts))
-        fewest = 2 if self.documents > 8 else 1
         excluded = vec[i64](unwanted)
         for topic in range(len(weights)):
             count, attribute = self._counts[topic], self._attributes[topic]
-            if fewest <= count < self.documents and attribute not in excluded:
+            if count < self.documents and attribute not in excluded:
                 having = float(max(frequency[attribute >> 1], 1))
                 rarity = math.log(1.0 + float(library) / having)
                 rest = 1.0 - float(count) / float(self.documents)
-                weights[topic] = min(rarity, 4.0) * min(2.0 * rest, 1.0) * min(having, 3.0)
+                focus = math.pow(float(count) / having, 0.125)
+                weight = min(rarity, 4.0) * min(2.0 * rest, 1.0) * min(having, 3.0) * focus
+                weights[topic] = weight if count > 1 else weight * _SINGLE
         return weights
 
     def _cover(self, chosen: i64, gains: vec[float], worth: vec[float]) -> vec[i64]:
