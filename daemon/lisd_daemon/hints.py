@@ -41,6 +41,10 @@ class Hints:
             activity.last = now
             self._activity.update(dict.fromkeys(paths, activity))
 
+    def are_ready(self) -> bool:
+        with self._changed:
+            return any(activity.due <= time.monotonic() for activity in self._activity.values())
+
     def take(self, timeout: float) -> list[str]:
         """The settled paths, waiting at most `timeout` for some."""
         deadline = time.monotonic() + timeout

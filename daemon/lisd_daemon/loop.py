@@ -102,7 +102,7 @@ class Loop:
         if paths := self._hints.take(0 if self._pending else self._tick):
             self._update(paths)
         if self._pending:
-            self._pending = describe_some(self._library.store)
+            self._pending = describe_some(self._library.store, interrupted=self._hints.are_ready)
             self._rest_at = time.monotonic() + _REST_SECONDS
         elif time.monotonic() >= self._rest_at:
             self._rest()

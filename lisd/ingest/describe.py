@@ -14,7 +14,7 @@ from lisd.tags import Entailment
 MOST_ATTRIBUTES = 24
 SMALL_COLLECTION = 200
 _LEADING_TAGS = 6  # these outrank the key terms; any others follow them
-_MOST_UNFLUSHED = 300_000  # concept records; writing them takes about a third of a second
+_MOST_UNFLUSHED = 150_000  # concept records, which a waiting writer must wait to see written
 
 
 class Describer:
@@ -56,10 +56,11 @@ def describe(transaction: Transaction, documents: Iterable[int], deadline: float
             description = ids[:_LEADING_TAGS] + description + ids[_LEADING_TAGS:]
             del description[MOST_ATTRIBUTES:]
         if not description or sorted(description) != list(lattice.description(document)):
-            lattice.remove(document)
             lattice.insert(document, description)
         pending.discard(document)
-        if time.monotonic() > deadline or lattice.unflushed > _MOST_UNFLUSHED:
+        if lattice.unflushed > _MOST_UNFLUSHED:
+            lattice.flush()
+        if time.monotonic() > deadline:
             return
 
 

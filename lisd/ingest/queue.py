@@ -1,5 +1,7 @@
 """The stored queue of documents to describe, which any writer may work on."""
 
+import time
+from collections.abc import Callable
 from itertools import chain
 
 from pyroaring import BitMap
@@ -8,8 +10,13 @@ from lisd.ingest.describe import SMALL_COLLECTION, describe
 from lisd.ingest.progress import Progress, quiet
 from lisd.ingest.writer import Writer, write
 from lisd.store.columns import PENDING
+from lisd.store.locks import writer_waits
 from lisd.store.snapshot import Snapshot
 from lisd.store.store import Store
+
+_SLICE_SECONDS = 0.1
+_WORK_PER_COMMIT = 12
+_LONGEST = 20.0  # seconds
 
 
 def waiting(store: Store, among: BitMap | None = None) -> int:
@@ -17,15 +24,27 @@ def waiting(store: Store, among: BitMap | None = None) -> int:
         return len(_queued(snapshot, among))
 
 
-def describe_some(store: Store, among: BitMap | None = None) -> int:
-    """Work on the queue for one transaction. Returns how many documents still wait."""
+def describe_some(
+    store: Store, among: BitMap | None = None, interrupted: Callable[[], bool] = lambda: False
+) -> int:
+    """Work on the queue for one transaction. Returns how many documents still wait.
+
+    A batch of concepts is scattered over nearly all their pages, so a commit costs as much as the
+    lattice is large. The transaction therefore goes on for several times that long, unless
+    another writer waits or the caller is `interrupted`.
+    """
 
     def work(writer: Writer) -> int:
         transaction = writer.transaction
         queued = _queued(transaction, among)
         outdated = queued & transaction.lattice.described()  # better than no description at all
-        describe(transaction, chain(queued - outdated, outdated), writer.deadline)
-        return len(_queued(transaction, among))
+        documents = chain(queued - outdated, outdated)
+        end = time.monotonic() + min(max(1.0, _WORK_PER_COMMIT * store.commit_seconds), _LONGEST)
+        while True:
+            describe(transaction, documents, time.monotonic() + _SLICE_SECONDS)
+            left = len(_queued(transaction, among))
+            if not left or time.monotonic() > end or interrupted() or writer_waits(store.folder):
+                return left
 
     return write(store, work) if waiting(store, among) else 0
 

@@ -18,7 +18,7 @@ from lisd.store.table import Table, number_key
 
 MAX_ATTRIBUTES = 24
 ALWAYS_KEPT = 12
-BUDGET = 1024  # new associative concepts for one insertion of more than ALWAYS_KEPT attributes
+BUDGET = 512  # new associative concepts for one insertion of more than ALWAYS_KEPT attributes
 
 
 class DamagedLatticeError(LisdError):

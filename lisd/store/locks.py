@@ -33,6 +33,19 @@ def writer_lock(store: Path) -> Iterator[None]:
         yield
 
 
+def writer_waits(store: Path) -> bool:
+    """For the holder of the writer lock: whether another wants it."""
+    return _is_held(store / "turnstile.lock")
+
+
+def _is_held(path: Path) -> bool:
+    try:
+        with locked(path, wait=False):
+            return False
+    except BlockingIOError:
+        return True
+
+
 @contextmanager
 def daemon_lock(store: Path) -> Iterator[None]:
     """Held by the one daemon of a store for as long as it runs."""
@@ -50,8 +63,5 @@ def daemon_lock(store: Path) -> Iterator[None]:
 
 def daemon_runs(store: Path) -> bool:
     """The probe's own lock keeps a starting daemon from mistaking it for a rival."""
-    try:
-        with locked(store / "daemon-probe.lock"), locked(store / "daemon.lock", wait=False):
-            return False
-    except BlockingIOError:
-        return True
+    with locked(store / "daemon-probe.lock"):
+        return _is_held(store / "daemon.lock")

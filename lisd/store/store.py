@@ -26,6 +26,7 @@ class Store:
         self.folder = folder
         self.journal = Journal(folder)
         self._pointer = os.fspath(folder / "current")
+        self.commit_seconds = 0.0  # what the last commit took
         self._pinned = pinned
         self._takes_over = False
         self._current: Database | None = None
@@ -73,6 +74,8 @@ class Store:
             transaction.meta.put("journal", end)
             transaction.meta.put("generation", transaction.meta.get("generation", 0) + 1)
             cache.version = _version(database, tables)
+            committing = time.monotonic()
+        self.commit_seconds = time.monotonic() - committing
         self._write_cache = cache
         if self._takes_over:
             self.switch_to(database)
