@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from librt.vecs import vec
-from mypy_extensions import i32
 from pyroaring import BitMap
 
 from lisd.ingest.facets import facets
@@ -12,6 +10,7 @@ from lisd.query.locate import address
 from lisd.store import sequences
 from lisd.store.chunks import CHUNK, Changes
 from lisd.store.columns import FREE_TERMS, FREE_WORDS, PENDING, Facet, folded
+from lisd.store.numbers import numbers_of
 from lisd.store.snapshot import Snapshot
 from lisd.store.texts import decompress_text
 from lisd.store.userdata import RULE
@@ -28,7 +27,7 @@ def check_documents(snapshot: Snapshot) -> Iterator[str]:
         marks = snapshot.marks.get(record.place)
         if not marks.is_empty() and record.marked(marks) != record:
             yield f"tags: {address(record)} does not have those that it was given"
-        if snapshot.days.values[document] != int(record.date.replace("/", "")):
+        if snapshot.days[document] != int(record.date.replace("/", "")):
             yield f"documents: {address(record)} has two dates"
         for block in snapshot.documents.text_blocks(document):
             decompress_text(block)
@@ -46,22 +45,22 @@ def check_documents(snapshot: Snapshot) -> Iterator[str]:
 
 def check_words(snapshot: Snapshot) -> Iterator[str]:
     vocabulary, everything = snapshot.vocabulary, snapshot.everything
-    frequency = vec[i32]([0] * len(vocabulary.frequency))
+    frequency = numbers_of([0] * len(vocabulary.frequency))
     chunks = -(-snapshot.id_limit // CHUNK)
     for chunk in range(chunks):
         expected = Changes()
         for document in everything & BitMap(range(chunk * CHUNK, (chunk + 1) * CHUNK)):
-            words = sequences.unpack(snapshot.documents.sequence(document))
+            words = snapshot.documents.sequence(document)
             expected.add(document, words, frequency)
-            if snapshot.lengths.values[document] != sequences.length(words):
+            if snapshot.lengths[document] != sequences.length(words):
                 yield f"index: {address(snapshot.documents[document])} has the wrong length"
         if snapshot.index.differs(chunk, expected):
             yield f"index: the postings of chunk {chunk} are not those of its documents"
     if snapshot.index.has_chunks_from(chunks):
         yield "index: there are postings of documents that do not exist"
-    if frequency != vocabulary.frequency:
+    if frequency.values != vocabulary.frequency.values:
         yield "index: the counts of words are wrong"
-    in_use = BitMap(word for word, count in enumerate(frequency) if count)
+    in_use = BitMap(word for word, count in enumerate(frequency.values) if count)
     if sorted(word.id for word in vocabulary.starting()) != list(in_use):
         yield "words: the vocabulary is not that of the documents"
     if in_use & snapshot.columns.get(FREE_WORDS):
@@ -70,16 +69,16 @@ def check_words(snapshot: Snapshot) -> Iterator[str]:
 
 def check_terms(snapshot: Snapshot) -> Iterator[str]:
     vocabulary, free = snapshot.vocabulary, snapshot.columns.get(FREE_TERMS)
-    term_of = vec[i32]([0] * len(vocabulary.term_of))
+    term_of = numbers_of([0] * len(vocabulary.term_of))
     for term, record in vocabulary.terms():
         if term in free or term not in vocabulary.cluster(record.language, record.stem):
             yield f"terms: {vocabulary.label(record)} cannot be found by its stem"
         for word in record.words.values():
             term_of[word] = term
-    if term_of != vocabulary.term_of:
+    if term_of.values != vocabulary.term_of.values:
         yield "terms: some words are not in the terms that list them"
-    frequency = vec[i32]([0] * len(snapshot.term_frequency.values))
+    frequency = numbers_of([0] * len(snapshot.term_frequency))
     for document in snapshot.everything:
         sequences.shift_frequencies(snapshot.documents.sequence(document), term_of, frequency, 1, 0)
-    if frequency != snapshot.term_frequency.values:
+    if frequency.values != snapshot.term_frequency.values:
         yield "terms: their counts are wrong"

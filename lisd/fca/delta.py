@@ -29,7 +29,8 @@ class Delta:
     there are more than `budget`, the delta is not `complete` and of no use.
     """
 
-    def __init__(self, context: Incidence, description: vec[i32], budget: i64 = UNLIMITED) -> None:
+    def __init__(self, context: Incidence, attributes: list[int], budget: i64 = UNLIMITED) -> None:
+        description = vec[i32](sorted(attributes))
         self.description: Final = description
         self.new = vec[i64](capacity=32)
         self.generators = vec[vec[i32]](capacity=32)
@@ -62,8 +63,9 @@ class Delta:
     def is_leaf(self, intent: i64) -> bool:
         """Whether one of the `lowest` concepts has only the bottom below it in the lattice."""
         sub_context = self._sub_context
-        row = self._context.row(i64(sub_context.members[sub_context.first_member(intent)]))
-        return len(row) == self._masks.size(intent) and self._context.is_maximal(row)
+        obj = i64(sub_context.members[sub_context.first_member(intent)])
+        row = self._context.row(obj)
+        return len(row) == self._masks.size(intent) and self._context.is_maximal(obj)
 
     def _iter_assoc(self, budget: i64) -> None:
         """Definition 5: the intents of K(D) are its classes and their intersections."""

@@ -131,7 +131,8 @@ class Incidence:
         words = self.everything.bits(self.capacity())
         return obj < self.capacity() and (words[obj // WORD] >> (obj % WORD)) & 1 != 0
 
-    def add(self, obj: i64, description: vec[i32]) -> None:
+    def add(self, obj: i64, attributes: list[int]) -> None:
+        description = vec[i32](sorted(attributes))
         while obj >= self.capacity():
             self.scratch = append(self.scratch, 0)
             self._rows = append(self._rows, vec[i32]())
@@ -140,25 +141,25 @@ class Incidence:
         for attribute in description:
             self.column(attribute).add(obj)
 
-    def remove(self, obj: i64) -> vec[i32]:
+    def remove(self, obj: i64) -> list[int]:
         """Take an object out, and return its description."""
         description = self.row(obj)
         self._set_row(obj, vec[i32]())
         self.everything.remove(obj)
         for attribute in description:
             self.column(attribute).remove(obj)
-        return description
+        return [int(attribute) for attribute in description]
 
-    def is_maximal(self, description: vec[i32]) -> bool:
-        """Whether no object has all of these attributes and more."""
-        rarest = self.everything
+    def is_maximal(self, obj: i64) -> bool:
+        """Whether no object has all of this one's attributes and more."""
+        description, rarest = self.row(obj), self.everything
         for attribute in description:
             column = self.column(attribute)
             if column.size < rarest.size:
                 rarest = column
         size = len(description)
-        for obj in rarest.objects():
-            row = self.row(i64(obj))
+        for other in rarest.objects():
+            row = self.row(i64(other))
             if len(row) > size and len(intersection(description, row)) == size:
                 return False
         return True

@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from librt.vecs import vec
-from mypy_extensions import i32
 from pyroaring import FrozenBitMap
 
 from lisd.fca.delta import Delta
@@ -29,7 +27,7 @@ def induce(context: Incidence, description: Iterable[int]) -> dict[int, list[Ind
     A modified concept induces only its own intent, so these all come from the new concepts.
     """
     attributes = sorted(set(description))
-    delta = Delta(context, vec[i32](attributes))
+    delta = Delta(context, attributes)
     everything = FrozenBitMap(context.everything.objects())
     columns = {a: FrozenBitMap(context.column(a).objects()) for a in attributes}
     induced = defaultdict(list)

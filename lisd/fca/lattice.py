@@ -3,9 +3,6 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from librt.vecs import vec
-from mypy_extensions import i32
-
 from lisd.fca.delta import Delta
 from lisd.fca.diagram import Diagram
 from lisd.fca.errors import ContextError
@@ -101,7 +98,7 @@ class Lattice:
         """Add an object. Raises DuplicateNameError if the name is taken."""
         if name in self._names:
             raise DuplicateNameError(f"there is already an object named {name!r}")
-        description = vec[i32](sorted(map(self._attributes.__getitem__, dict.fromkeys(attributes))))
+        description = list(map(self._attributes.__getitem__, dict.fromkeys(attributes)))
         self._diagram.insert(Delta(self._context, description))
         self._context.add(self._names[name], description)
 
@@ -166,11 +163,10 @@ class Lattice:
         return self.context()._repr_svg_()
 
     def _leaves(self) -> list[frozenset[Hashable]]:
-        rows = {key_of(row): row for row in map(self._context.row, self._names.values())}
+        context = self._context
+        objects = {key_of(context.row(obj)): obj for obj in self._names.values()}.values()
         return [
-            self._attributes.values_of(row)
-            for row in rows.values()
-            if self._context.is_maximal(row)
+            self._attributes.values_of(context.row(o)) for o in objects if context.is_maximal(o)
         ]
 
     def _counts(self) -> tuple[int, int]:

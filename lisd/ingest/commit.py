@@ -116,10 +116,10 @@ def _replace(
     transaction, found = writer.transaction, reading.found
     assert isinstance(found, Extract)
     replaced = _discard(writer, transaction.files.get(entry.path, entry.part))
-    words = writer.lexicon.identify(found.language, found.spellings.split(" "))
+    sequence = writer.lexicon.identify(found.language, found.spellings.split(" "))
     origin = change.origin if change.origin and change.origin.digest == entry.digest else None
     if not (origin or replaced):
-        origin = departures.origin(transaction, entry, words)
+        origin = departures.origin(transaction, entry, sequence)
     marks = inherit(writer, entry.place, origin and origin.place, change.displaced)
     record = Document(
         entry.path,
@@ -136,7 +136,7 @@ def _replace(
         marks.tags,
         marks.automatic,
     )
-    entry = entry._replace(document=writer.add(record, words, found.text_blocks))
+    entry = entry._replace(document=writer.add(record, sequence, found.text_blocks))
     transaction.files.put(entry)
     return [(Outcome.UPDATED if replaced else Outcome.ADDED, entry)]
 

@@ -24,12 +24,12 @@ class Describer:
         self._count = len(snapshot.everything)
         self._tagged = snapshot.columns.get(TAGGED)
         self._term_of = snapshot.vocabulary.term_of
-        self._frequency = snapshot.term_frequency.values
+        self._frequency = snapshot.term_frequency
         self._entailment = Entailment(snapshot.facts.of(RULE))
 
     def key_terms(self, terms: Tally) -> list[int]:
         """As attributes, the weightiest first."""
-        chosen = key_terms(terms.items, terms.counts, self._frequency, self._count, self._most)
+        chosen = key_terms(terms, self._frequency, self._count, self._most)
         return [term_attribute(term) for term in chosen]
 
     def key_terms_of(self, document: int) -> list[int]:

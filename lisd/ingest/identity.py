@@ -5,9 +5,6 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from librt.vecs import vec
-from mypy_extensions import i64
-
 from lisd.ingest.scan import root_of
 from lisd.ingest.writer import Writer
 from lisd.store import sequences
@@ -71,14 +68,14 @@ class Departures:
         self._gone = gone
         self._by_word: dict[int, list[Entry]] | None = None
 
-    def origin(self, transaction: Transaction, arrival: Entry, sequence: vec[i64]) -> Entry | None:
+    def origin(self, transaction: Transaction, arrival: Entry, sequence: bytes) -> Entry | None:
         """The marked one that reads most like the arrival, if it does so enough."""
         if not (self._gone and transaction.marks):
             return None
         by_word = self._by_word = (
             self._index(transaction) if self._by_word is None else self._by_word
         )
-        words = _words(sequence)
+        words = sequences.body_words(sequence)
         votes = Counter(entry for word in words for entry in by_word.get(word, ()))
         found = []
         for entry, _ in votes.most_common(_CANDIDATES):
@@ -101,17 +98,13 @@ class Departures:
         return by_word
 
 
-def _words(sequence: vec[i64]) -> set[int]:
-    return set(sequences.sections(sequence)[sequences.BODY])
-
-
 def _stored_words(transaction: Transaction, document: int) -> set[int]:
-    return _words(sequences.unpack(transaction.documents.sequence(document)))
+    return sequences.body_words(transaction.documents.sequence(document))
 
 
 def _rarest(transaction: Transaction, words: set[int]) -> list[int]:
     frequency = transaction.vocabulary.frequency
-    return heapq.nsmallest(_TELLING_WORDS, words, key=lambda word: frequency[word])
+    return heapq.nsmallest(_TELLING_WORDS, words, key=frequency.__getitem__)
 
 
 def _merged(place: Place, sources: list[Marks]) -> Marks:

@@ -5,20 +5,22 @@ import math
 from typing import Final
 
 from librt.vecs import vec
-from mypy_extensions import i32, i64
+from mypy_extensions import i64
+
+from lisd.store.numbers import Numbers
+from lisd.store.sequences import Tally
 
 ESTABLISHED: Final = 3  # a term in fewer documents leads nowhere, and only fills spare places
 _IDF_CAP: Final = math.log(50)  # without a cap, terms too rare to be a refinement would win
 
 
-def key_terms(
-    terms: vec[i64], counts: vec[i64], frequency: vec[i32], documents: i64, most: i64
-) -> list[int]:
+def key_terms(tally: Tally, frequency: Numbers, documents: i64, most: i64) -> list[int]:
     """The weightiest terms first, by tf × capped idf. Of equals, the earlier in the text wins."""
+    terms, counts = tally.items, tally.counts
     best = vec[i64]([0] * most)
     weights = vec[float]([0.0] * most)
     for index in range(len(terms)):
-        having = max(i64(frequency[terms[index]]), 1)
+        having = max(i64(frequency.values[terms[index]]), 1)
         weight = float(counts[index]) * min(
             math.log(float(documents + 1) / float(having)), _IDF_CAP
         )

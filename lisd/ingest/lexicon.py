@@ -4,9 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
 
-from librt.vecs import vec
-from mypy_extensions import i64
-
 from lisd.ingest import extract
 from lisd.store import sequences
 from lisd.store.columns import FREE_TERMS, FREE_WORDS, Facet
@@ -58,7 +55,7 @@ class Lexicon:
         self._restemmed: set[int] = set()
         self._unused: list[int] = []
 
-    def identify(self, language: str, spellings: list[str]) -> vec[i64]:
+    def identify(self, language: str, spellings: list[str]) -> bytes:
         known = self._known.get(language) or self._known.setdefault(language, dict(_SEPARATORS))
         self._vocabulary.reserve(self._word_ids.limit + len(spellings))
         return sequences.identify(spellings, known, partial(self._look_up, language, known))
@@ -135,7 +132,7 @@ class Lexicon:
         for group in self.grouping.split(stem, list(words), language):
             members = {spelling: words[spelling] for spelling in group}
             # A group keeps the term of its most widespread word, so most descriptions stand.
-            heirs = [(frequency[w], int(term_of[w])) for w in members.values() if term_of[w] in old]
+            heirs = [(frequency[w], term_of[w]) for w in members.values() if term_of[w] in old]
             term = max(heirs)[1] if heirs else self._term_ids.take()
             old.pop(term, None)
             new[term] = Term(language, stem, members)

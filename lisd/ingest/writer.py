@@ -5,9 +5,6 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, partial
 from typing import TypeVar
 
-from librt.vecs import vec
-from mypy_extensions import i64
-
 from lisd.ingest.describe import note_turnover
 from lisd.ingest.facets import facets
 from lisd.ingest.keyterms import ESTABLISHED
@@ -89,13 +86,13 @@ class Writer:
     def lexicon(self) -> Lexicon:
         return Lexicon(self.transaction, self.transaction.grouping())
 
-    def add(self, record: Document, words: vec[i64], text_blocks: list[bytes]) -> int:
+    def add(self, record: Document, sequence: bytes, text_blocks: list[bytes]) -> int:
         transaction = self.transaction
         everything, limit = transaction.everything, transaction.id_limit
         document = limit if len(everything) == limit else everything.flip(0, limit).min()
         transaction.documents.put_text(document, text_blocks)
         self._put_record(document, record, [], facets(record, self.entailment))
-        self._add_words(document, words)
+        self._add_words(document, sequence)
         transaction.columns.edit(PENDING).add(document)
         self._turnover += 1
         return document
@@ -122,7 +119,7 @@ class Writer:
     def replace_section(self, document: int, section: int, spellings: list[str]) -> None:
         """For the name, which is no part of the description."""
         documents = self.transaction.documents
-        old = sequences.unpack(documents.sequence(document))
+        old = documents.sequence(document)
         self._remove_words(document)
         words = self.lexicon.identify(documents[document].language, spellings)
         self._add_words(document, sequences.with_section(old, section, words))
@@ -148,7 +145,7 @@ class Writer:
                 pending |= transaction.index.documents(transaction.vocabulary.members(term))
         for term, words in traded.items():
             having = transaction.index.documents(words)
-            transaction.term_frequency.values[term] = len(having)
+            transaction.term_frequency[term] = len(having)
             # These descriptions may now name a term that the document lacks, so they cannot wait.
             for document in transaction.lattice_writer.column(term_attribute(term)) - having:
                 transaction.lattice_writer.remove(document)
@@ -163,7 +160,7 @@ class Writer:
         transaction.documents.put(document, record)
         self._refile(document, old, new)
         transaction.days.reserve(document + 1)
-        transaction.days.values[document] = int(record.date.replace("/", ""))
+        transaction.days[document] = int(record.date.replace("/", ""))
 
     def _refile(self, document: int, old: list[Facet], new: list[Facet]) -> None:
         edit = self.transaction.columns.edit
@@ -172,13 +169,13 @@ class Writer:
         for facet in new:
             edit(facet).add(document)
 
-    def _add_words(self, document: int, words: vec[i64]) -> None:
+    def _add_words(self, document: int, sequence: bytes) -> None:
         transaction = self.transaction
-        sequence = self._added[document] = sequences.pack(words)
+        self._added[document] = sequence
         transaction.documents.put_sequence(document, sequence)
-        transaction.index.changes.add(document, words, transaction.vocabulary.frequency)
+        transaction.index.changes.add(document, sequence, transaction.vocabulary.frequency)
         transaction.lengths.reserve(document + 1)
-        transaction.lengths.values[document] = sequences.length(words)
+        transaction.lengths[document] = sequences.length(sequence)
         self._unsettled = True
 
     def _remove_words(self, document: int) -> None:
@@ -186,15 +183,15 @@ class Writer:
             self.settle()
         transaction = self.transaction
         sequence = transaction.documents.sequence(document)
-        words, frequency = sequences.unpack(sequence), transaction.vocabulary.frequency
-        self.lexicon.release(transaction.index.changes.remove(document, words, frequency))
+        frequency = transaction.vocabulary.frequency
+        self.lexicon.release(transaction.index.changes.remove(document, sequence, frequency))
         self._count(sequence, -1)
-        transaction.lengths.values[document] = 0
+        transaction.lengths[document] = 0
         self._unsettled = True
 
     def _count(self, sequence: bytes, step: int) -> list[int]:
         term_of, frequency = self.transaction.vocabulary.term_of, self.transaction.term_frequency
-        return sequences.shift_frequencies(sequence, term_of, frequency.values, step, ESTABLISHED)
+        return sequences.shift_frequencies(sequence, term_of, frequency, step, ESTABLISHED)
 
     def _adopt(self, settings: Settings) -> None:
         """The store notes the settings that shape it, so readers need no settings file."""

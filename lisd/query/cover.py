@@ -6,8 +6,9 @@ from typing import Final
 
 from librt.strings import read_i32_le
 from librt.vecs import append, vec
-from mypy_extensions import i32, i64
+from mypy_extensions import i64
 
+from lisd.store.numbers import Numbers
 from lisd.store.sequences import Tally
 
 _REPEAT: Final = 0.25  # what a hit is worth to a topic once another topic has covered it
@@ -40,7 +41,7 @@ class Topics:
         return [self._attributes[i] for i in range(len(counts)) if counts[i] == self.documents]
 
     def choose(
-        self, most: i64, frequency: vec[i32], library: i64, unwanted: list[int]
+        self, most: i64, frequency: Numbers, library: i64, unwanted: list[int]
     ) -> list[list[int]]:
         """Greedily, the topic that covers most hits not yet covered, weighed by how telling it is.
 
@@ -64,7 +65,7 @@ class Topics:
                 weights[topic] = 0.0
         return chosen
 
-    def _weights(self, frequency: vec[i32], library: i64, unwanted: list[int]) -> vec[float]:
+    def _weights(self, frequency: Numbers, library: i64, unwanted: list[int]) -> vec[float]:
         """A topic tells more if its word is rare, if it narrows, and if it groups several hits.
 
         It also counts how many of the documents that have the word are here and about it.
@@ -74,7 +75,7 @@ class Topics:
         for topic in range(len(weights)):
             count, attribute = self._counts[topic], self._attributes[topic]
             if count < self.documents and attribute not in excluded:
-                having = float(max(frequency[attribute >> 1], 1))
+                having = float(max(frequency.values[attribute >> 1], 1))
                 rarity = math.log(1.0 + float(library) / having)
                 rest = 1.0 - float(count) / float(self.documents)
                 focus = math.pow(float(count) / having, 0.125)

@@ -1,10 +1,7 @@
 """Putting hits in order."""
 
-from array import array
 from collections import defaultdict
 
-from librt.vecs import vec
-from mypy_extensions import i32
 from pyroaring import BitMap
 
 from lisd.query.evaluate import Evaluator
@@ -37,27 +34,28 @@ def rank(
     if not (limit and hits):
         return []
     snapshot = evaluator.snapshot
-    lengths, count = snapshot.lengths.values, len(snapshot.everything)
-    scores = Scores(lengths, snapshot.cached("mean length", lambda: mean(lengths, count)), count)
+    lengths, count = snapshot.lengths, len(snapshot.everything)
+    scores = Scores(
+        lengths, snapshot.days, snapshot.cached("mean length", lambda: mean(lengths, count)), count
+    )
     places = [place for words in ranking_words(node) for place in evaluator.places(words)]
     for _, postings in places:
-        scores.add(postings.documents, postings.counts, 1.0)
-    candidates = vec[i32](array("i", hits.to_array().tobytes()))
-    days = snapshot.days.values
+        scores.add(postings, 1.0)
+    candidates = hits.to_array().tobytes()
     if feedback and len(hits) > _FEEDBACK_DOCUMENTS:
-        best = scores.best(candidates, days, _FEEDBACK_DOCUMENTS)
+        best = scores.best(candidates, _FEEDBACK_DOCUMENTS)
         terms = _feedback_terms(evaluator, {hit: scores.values[hit] for hit in best})
         scale = len(places) * _FEEDBACK_SHARE / (1 - _FEEDBACK_SHARE)
         for term, weight in terms.items():
             postings = snapshot.index.postings(snapshot.vocabulary.members(term))
-            scores.add(postings.documents, postings.counts, weight * scale)
-    return [(hit, scores.values[hit]) for hit in scores.best(candidates, days, min(limit, count))]
+            scores.add(postings, weight * scale)
+    return [(hit, scores.values[hit]) for hit in scores.best(candidates, min(limit, count))]
 
 
 def _feedback_terms(evaluator: Evaluator, best: dict[int, float]) -> dict[int, float]:
     """The key terms of the best hits' concepts, with weights that sum to one."""
     snapshot = evaluator.snapshot
-    frequency, count = snapshot.term_frequency.values, len(snapshot.everything)
+    frequency, count = snapshot.term_frequency, len(snapshot.everything)
     weights: dict[int, float] = defaultdict(float)
     for place, document in enumerate(best, 1):
         described = set(map(attribute_term, snapshot.lattice.description(document)))
@@ -65,9 +63,7 @@ def _feedback_terms(evaluator: Evaluator, best: dict[int, float]) -> dict[int, f
         length = float(sum(terms.counts))
         for term, occurrences in zip(terms.items, terms.counts, strict=True):
             if term in described:
-                weights[term] += (
-                    float(occurrences) / length * idf(int(frequency[term]), count) / place
-                )
+                weights[term] += float(occurrences) / length * idf(frequency[term], count) / place
     chosen = sorted(weights, key=weights.__getitem__, reverse=True)[:_FEEDBACK_TERMS]
     total = sum(weights[term] for term in chosen)
     return {term: weights[term] / total for term in chosen}

@@ -40,7 +40,7 @@ class Refiner:
         topics = Topics(snapshot.lattice.packed_descriptions(sample))
         name, column = evaluator.terms.name, evaluator.column
         self.shared += [name(topic) for topic in topics.shared() if hits <= column(topic)]
-        frequency, library = snapshot.term_frequency.values, len(snapshot.everything)
+        frequency, library = snapshot.term_frequency, len(snapshot.everything)
         for topic, *twins in topics.choose(MOST_PER_KIND, frequency, library, own):
             extent = hits & column(topic)
             also = tuple(to_text(name(twin)) for twin in twins if hits & column(twin) == extent)

@@ -4,8 +4,12 @@
 import math
 from typing import Final
 
+from librt.strings import read_i32_le
 from librt.vecs import append, vec
 from mypy_extensions import i32, i64
+
+from lisd.store.chunks import Postings
+from lisd.store.numbers import Numbers
 
 _SATURATION: Final = 1.6  # k1
 _LENGTH_EFFECT: Final = 0.75  # b
@@ -15,9 +19,9 @@ def idf(having: i64, documents: i64) -> float:
     return math.log(1.0 + (float(documents - having) + 0.5) / (float(having) + 0.5))
 
 
-def mean(values: vec[i32], count: i64) -> float:
+def mean(numbers: Numbers, count: i64) -> float:
     total: i64 = 0
-    for value in values:
+    for value in numbers.values:
         total += i64(value)
     return float(total) / float(max(count, 1))
 
@@ -25,14 +29,15 @@ def mean(values: vec[i32], count: i64) -> float:
 class Scores:
     """A score for every document."""
 
-    def __init__(self, lengths: vec[i32], mean_length: float, documents: i64) -> None:
-        self._lengths = lengths
+    def __init__(self, lengths: Numbers, days: Numbers, mean_length: float, documents: i64) -> None:
+        self._lengths = lengths.values
+        self._days = days.values
         self._per_word = _SATURATION * _LENGTH_EFFECT / max(mean_length, 1.0)
         self._documents = documents
         self.values = vec[float]([0.0] * len(lengths))
 
-    def add(self, documents: vec[i32], counts: vec[i32], weight: float) -> None:
-        """Add one term, given by its postings."""
+    def add(self, term: Postings, weight: float) -> None:
+        documents, counts = term.documents, term.counts
         weight *= idf(len(documents), self._documents) * (_SATURATION + 1.0)
         base = _SATURATION * (1.0 - _LENGTH_EFFECT)
         values, lengths = self.values, self._lengths
@@ -41,21 +46,24 @@ class Scores:
             damping = base + self._per_word * float(lengths[document])
             values[document] += weight * count / (count + damping)
 
-    def best(self, hits: vec[i32], days: vec[i32], most: i64) -> list[int]:
-        """The highest scores first; of equals the newest, then the first indexed."""
-        values = self.values
+    def best(self, hits: bytes, most: i64) -> list[int]:
+        """The highest scores first; of equals the newest, then the first indexed.
+
+        The hits come as an array of 32-bit ids.
+        """
+        values, days = self.values, self._days
         kept = vec[i64]()
         floor, floor_day = -1.0, i32(0)
-        for index in range(len(hits)):
-            hit = i64(hits[index])
+        for index in range(0, i64(len(hits)), 4):
+            hit = i64(read_i32_le(hits, index))
             if values[hit] > floor or (values[hit] == floor and days[hit] > floor_day):
                 kept = append(kept, hit)
                 if len(kept) > 2 * most:  # cutting back now and then keeps this linear
-                    kept = vec[i64](self._sorted(kept, days)[: most + 1])
+                    kept = vec[i64](self._sorted(kept)[: most + 1])
                     floor, floor_day = values[kept[-1]], days[kept[-1]]
-        return self._sorted(kept, days)[:most]
+        return self._sorted(kept)[:most]
 
-    def _sorted(self, hits: vec[i64], days: vec[i32]) -> list[int]:
-        keys = [(-self.values[hit], -int(days[hit]), int(hit)) for hit in hits]
+    def _sorted(self, hits: vec[i64]) -> list[int]:
+        keys = [(-self.values[hit], -int(self._days[hit]), int(hit)) for hit in hits]
         keys.sort()
         return [key[2] for key in keys]

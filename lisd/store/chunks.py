@@ -15,7 +15,8 @@ from librt.strings import BytesWriter, read_u16_le, write_u16_be, write_u16_le, 
 from librt.vecs import append, vec
 from mypy_extensions import i32, i64, u16, u32
 
-from lisd.store.sequences import AUTHOR, BODY, NAME, TITLE, count_words, sections
+from lisd.store.numbers import Numbers
+from lisd.store.sequences import AUTHOR, BODY, NAME, TITLE, count_words, sections, unpack
 
 CHUNK_BITS: Final = 12
 CHUNK: Final = 1 << CHUNK_BITS
@@ -111,17 +112,17 @@ class Changes:
     def __init__(self) -> None:
         self._chunks: dict[int, _Chunk] = {}
 
-    def add(self, document: i64, words: vec[i64], frequency: vec[i32]) -> None:
+    def add(self, document: i64, sequence: bytes, frequency: Numbers) -> None:
         """Also counts the document into the `frequency` of its words."""
-        for word in self._note(document, words, True):
-            frequency[word] += 1
+        for word in self._note(document, unpack(sequence), True):
+            frequency.values[word] += 1
 
-    def remove(self, document: i64, words: vec[i64], frequency: vec[i32]) -> list[int]:
+    def remove(self, document: i64, sequence: bytes, frequency: Numbers) -> list[int]:
         """Returns the words that no document has any more."""
         unused: list[int] = []
-        for word in self._note(document, words, False):
-            frequency[word] -= 1
-            if not frequency[word]:
+        for word in self._note(document, unpack(sequence), False):
+            frequency.values[word] -= 1
+            if not frequency.values[word]:
                 unused.append(word)
         self._chunks[document >> CHUNK_BITS].removed[_offset(document)] = True
         return unused

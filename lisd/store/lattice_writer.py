@@ -101,7 +101,7 @@ class LatticeWriter:
         while not (delta := self._delta(kept)).complete:
             kept.pop()
         self._diagram.insert(delta)
-        self._context.add(doc, delta.description)
+        self._context.add(doc, kept)
         self._changed_rows.add(doc)
         return kept
 
@@ -120,7 +120,7 @@ class LatticeWriter:
 
     def _delta(self, attributes: list[int]) -> Delta:
         budget = BUDGET if len(attributes) > ALWAYS_KEPT else UNLIMITED
-        return Delta(self._context, vec[i32](sorted(attributes)), budget)
+        return Delta(self._context, attributes, budget)
 
     def _docs(self, attribute: int) -> BitMap:
         return BitMap(array("I", bytes(self._context.column(attribute).objects())))

@@ -8,8 +8,10 @@ from collections.abc import Callable
 from typing import Final
 
 from librt.strings import BytesWriter
-from librt.vecs import append, extend, vec
+from librt.vecs import append, vec
 from mypy_extensions import i32, i64
+
+from lisd.store.numbers import Numbers
 
 GAP: Final = 0
 NEXT_SECTION: Final = 1
@@ -46,15 +48,13 @@ def unpack(sequence: bytes) -> vec[i64]:
     return words
 
 
-def identify(
-    spellings: list[str], known: dict[str, int], look_up: Callable[[str], int]
-) -> vec[i64]:
-    """The id of each word, from `known` or else from `look_up`."""
+def identify(spellings: list[str], known: dict[str, int], look_up: Callable[[str], int]) -> bytes:
+    """The sequence of the words' ids, from `known` or else from `look_up`."""
     words = vec[i64](capacity=len(spellings))
     for spelling in spellings:
         word = known.get(spelling)
         words = append(words, look_up(spelling) if word is None else word)
-    return words
+    return pack(words)
 
 
 def sections(words: vec[i64]) -> list[vec[i64]]:
@@ -68,17 +68,19 @@ def sections(words: vec[i64]) -> list[vec[i64]]:
     return found
 
 
-def with_section(words: vec[i64], section: int, replacement: vec[i64]) -> vec[i64]:
-    parts = sections(words)
+def with_section(sequence: bytes, section: int, replacement: bytes) -> bytes:
+    parts = [pack(part) for part in sections(unpack(sequence))]
     parts[section] = replacement
-    joined = vec[i64]()
-    for part in parts:
-        joined = append(extend(joined, part), NEXT_SECTION)
-    return joined[:-1]
+    return pack_word(NEXT_SECTION).join(parts)
 
 
-def length(words: vec[i64]) -> int:
-    """Other readings make a document no longer."""
+def body_words(sequence: bytes) -> set[int]:
+    return {int(word) for word in sections(unpack(sequence))[BODY]}
+
+
+def length(sequence: bytes) -> int:
+    """In words. Other readings make a document no longer."""
+    words = unpack(sequence)
     return len(words) - len(sections(words)[READINGS])
 
 
@@ -121,7 +123,7 @@ def count_words(words: vec[i64]) -> Tally:
     return tally
 
 
-def count_terms(sequence: bytes, term_of: vec[i32]) -> Tally:
+def count_terms(sequence: bytes, term_of: Numbers) -> Tally:
     """What a document is about: the frequency of each term in its body and title."""
     words = unpack(sequence)
     tally = Tally(len(words))
@@ -131,24 +133,24 @@ def count_terms(sequence: bytes, term_of: vec[i32]) -> Tally:
             section += 1
             if section > TITLE:  # or a gap in the title, after which come its other readings
                 break
-        elif term_of[word]:
-            tally.add(i64(term_of[word]), 1)
+        elif term_of.values[word]:
+            tally.add(i64(term_of.values[word]), 1)
     return tally
 
 
 def shift_frequencies(
-    sequence: bytes, term_of: vec[i32], frequency: vec[i32], step: i32, notable: i32
+    sequence: bytes, term_of: Numbers, frequency: Numbers, step: i32, notable: i32
 ) -> list[int]:
     """Count a document in or out of its terms' frequencies; return those that reach `notable`."""
     words = unpack(sequence)
     terms = Tally(len(words))
     for word in words:
-        if term_of[word]:
-            terms.add(i64(term_of[word]), 1)
+        if term_of.values[word]:
+            terms.add(i64(term_of.values[word]), 1)
     reached: list[int] = []
     for term in terms.items:
-        frequency[term] += step
-        if frequency[term] == notable:
+        frequency.values[term] += step
+        if frequency.values[term] == notable:
             reached.append(term)
     return reached
 

@@ -15,6 +15,7 @@ from lisd.store.lattice import LatticeReader
 from lisd.store.numbers import Numbers
 from lisd.store.postings import Index
 from lisd.store.records import Meta
+from lisd.store.table import number_key
 from lisd.store.userdata import Facts, MarksTable
 from lisd.store.vocabulary import Vocabulary
 from lisd.text.grouping import Grouping
@@ -54,7 +55,8 @@ class Snapshot:
 
     def _numbers(self, name: str) -> Numbers:
         if name not in self._cache.numbers:
-            self._cache.numbers[name] = Numbers(self._tables["numbers"], name)
+            blocks = self._tables["numbers"].scan(name.encode() + b"\0")
+            self._cache.numbers[name] = Numbers(b"".join(block for _, block in blocks))
         return self._cache.numbers[name]
 
     @property
@@ -136,5 +138,6 @@ class Transaction(Snapshot):
         self.columns.flush()
         if "lattice_writer" in vars(self):
             self.lattice_writer.flush()
-        for numbers in self._cache.numbers.values():
-            numbers.save(self._tables["numbers"])
+        for name, numbers in self._cache.numbers.items():
+            for number, block in numbers.changed_blocks():
+                self._tables["numbers"].put(name.encode() + b"\0" + number_key(number), block)

@@ -7,9 +7,6 @@ meaning. Stop words and numbers belong to no term.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from librt.vecs import vec
-from mypy_extensions import i32
-
 from lisd.store.database import Tables
 from lisd.store.numbers import Numbers
 from lisd.store.records import BadRecordError, encode, pack, unpack
@@ -46,21 +43,11 @@ def _word(key: bytes, value: bytes) -> Word:
 class Vocabulary:
     def __init__(self, tables: Tables, word_frequency: Numbers, term_of: Numbers) -> None:
         self._tables = tables
-        self._word_frequency = word_frequency
-        self._term_of = term_of
+        self.frequency = word_frequency  # for each word, the number of documents that have it
+        self.term_of = term_of  # for each word, its term or zero
         self._words: dict[bytes, bytes] = {}
         self._terms: dict[bytes, bytes] = {}
         self._stems: dict[bytes, bytes] = {}
-
-    @property
-    def frequency(self) -> vec[i32]:
-        """For each word, the number of documents that have it."""
-        return self._word_frequency.values
-
-    @property
-    def term_of(self) -> vec[i32]:
-        """For each word, its term or zero."""
-        return self._term_of.values
 
     def spelled(self, folded: str) -> list[Word]:
         """The words in use that fold to this."""
@@ -101,8 +88,8 @@ class Vocabulary:
     # Writing. Changes are seen by reads only after `flush`.
 
     def reserve(self, words: int) -> None:
-        self._word_frequency.reserve(words)
-        self._term_of.reserve(words)
+        self.frequency.reserve(words)
+        self.term_of.reserve(words)
 
     def word_id(self, key: bytes) -> int | None:
         value = self._tables["words"].get(key)

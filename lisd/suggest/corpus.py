@@ -40,7 +40,7 @@ class Corpus:
         self.snapshot = snapshot
         self.evaluator = Evaluator(snapshot)
         self.size = len(snapshot.everything)
-        self.frequency = snapshot.term_frequency.values
+        self.frequency = snapshot.term_frequency
 
     @_remembered
     def postings(self, term: int) -> Postings:

@@ -10,8 +10,9 @@ from math import log, sqrt
 from typing import Final, NamedTuple
 
 from librt.vecs import append, vec
-from mypy_extensions import i32, i64
+from mypy_extensions import i64
 
+from lisd.store.numbers import Numbers
 from lisd.store.sequences import Tally
 from lisd.suggest.nearness import largest
 from lisd.suggest.profiles import Profile
@@ -39,7 +40,7 @@ class Fit:
     """Examples are named by their positions. `frequency` and `size` describe the library."""
 
     def __init__(
-        self, subject: Profile, examples: list[Profile], frequency: vec[i32], size: i64
+        self, subject: Profile, examples: list[Profile], frequency: Numbers, size: i64
     ) -> None:
         rows = [*examples, subject]
         entries: i64 = 0
@@ -195,7 +196,7 @@ class Fit:
         return products
 
 
-def _rarities(terms: Tally, rows: i64, frequency: vec[i32], size: i64) -> vec[float]:
+def _rarities(terms: Tally, rows: i64, frequency: Numbers, size: i64) -> vec[float]:
     """A term is as rare as it is among the rows or in the library, whichever is rarer.
 
     So untagged documents can show that a term is distinctive, but never take its weight away.
@@ -204,7 +205,7 @@ def _rarities(terms: Tally, rows: i64, frequency: vec[i32], size: i64) -> vec[fl
     scale = float(rows) / float(size)
     for index in range(len(rarities)):
         term = terms.items[index]
-        expected = scale * float(frequency[term]) if term > 0 else 0.0
+        expected = scale * float(frequency.values[term]) if term > 0 else 0.0
         having = min(float(terms.counts[index]), max(expected, 1.0))
         rarities[index] = sqrt(_LEAST_RARITY + log(float(rows + 1) / having))
     return rarities

@@ -6,9 +6,10 @@ from typing import Final
 
 from librt.strings import read_u32_le
 from librt.vecs import append, vec
-from mypy_extensions import i32, i64
+from mypy_extensions import i64
 
 from lisd.store.chunks import Postings
+from lisd.store.numbers import Numbers
 from lisd.suggest.profiles import Profile
 
 _TELLING_TERMS: Final = 32
@@ -35,13 +36,13 @@ def largest(values: vec[float], among: vec[i64], most: i64) -> list[int]:
     return [int(position) for position in best]
 
 
-def telling_terms(profile: Profile, frequency: vec[i32], size: i64, own: i64) -> dict[int, float]:
+def telling_terms(profile: Profile, frequency: Numbers, size: i64, own: i64) -> dict[int, float]:
     """The weightiest terms that other documents have. `own` is 1 if the library has this one."""
     weights = vec[float]([0.0] * len(profile.terms))
     for index in range(len(weights)):
         term = profile.terms[index]
-        if term > 0 and i64(frequency[term]) > own:
-            documents = float(i64(frequency[term]) - own)
+        if term > 0 and i64(frequency.values[term]) > own:
+            documents = float(i64(frequency.values[term]) - own)
             rarity = 0.5 + log(float(size + 1) / documents)
             reach = documents / (documents + 1.0)  # a term of very few documents leads to few
             weights[index] = profile.weights[index] * rarity * reach
@@ -52,7 +53,7 @@ def telling_terms(profile: Profile, frequency: vec[i32], size: i64, own: i64) ->
 class Nearness:
     """For each document id, an estimate of its cosine with the subject, up to a factor."""
 
-    def __init__(self, overlaps: list[tuple[Postings, float]], lengths: vec[i32]) -> None:
+    def __init__(self, overlaps: list[tuple[Postings, float]], lengths: Numbers) -> None:
         repeats = vec[float](_REPEATS)
         values = vec[float]([0.0] * len(lengths))
         for postings, weight in overlaps:
@@ -61,7 +62,7 @@ class Nearness:
                 values[i64(documents[index])] += weight * repeats[min(i64(counts[index]), 255)]
         for index in range(len(values)):
             if values[index]:
-                values[index] /= sqrt(float(lengths[index]) + _SHORT)
+                values[index] /= sqrt(float(lengths.values[index]) + _SHORT)
         self._values = values
 
     def nearest(self, documents: bytes, most: i64) -> list[int]:

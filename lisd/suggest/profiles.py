@@ -5,8 +5,9 @@ from math import log
 from typing import Final
 
 from librt.vecs import append, vec
-from mypy_extensions import i32, i64
+from mypy_extensions import i64
 
+from lisd.store.numbers import Numbers
 from lisd.store.sequences import NEXT_SECTION, Tally, find_word, pack_word, unpack
 
 _OPENING: Final = 30.0  # words; a title and a first sentence say more than the rest
@@ -36,7 +37,11 @@ class Profile:
         self.weights = weights[:]
 
 
-def stored_profile(sequence: bytes, term_of: vec[i32], whole: bool) -> Profile:
+def profile_of(body: list[int], title: list[int]) -> Profile:
+    return Profile(vec[i64](body), vec[i64](title))
+
+
+def stored_profile(sequence: bytes, term_of: Numbers, whole: bool) -> Profile:
     """Unless it is wanted whole, a long document is read in a few evenly spaced passages."""
     boundary = pack_word(NEXT_SECTION)
     body_end = find_word(sequence, boundary, 0)
@@ -56,8 +61,8 @@ def _word_start(sequence: bytes, position: i64) -> i64:
     return position
 
 
-def _terms(packed: bytes, term_of: vec[i32]) -> vec[i64]:
+def _terms(packed: bytes, term_of: Numbers) -> vec[i64]:
     terms = unpack(packed)
     for index in range(len(terms)):
-        terms[index] = i64(term_of[terms[index]])
+        terms[index] = i64(term_of.values[terms[index]])
     return terms

@@ -44,7 +44,7 @@ class Neighbourhood:
             if not overlaps or walked + corpus.frequency[term] <= _MOST_POSTINGS:
                 walked += corpus.frequency[term]
                 overlaps.append((corpus.postings(term), weight))
-        return Nearness(overlaps, corpus.snapshot.lengths.values)
+        return Nearness(overlaps, corpus.snapshot.lengths)
 
     def nearest(self, documents: BitMap, most: int) -> list[int]:
         """Those that share most with the subject, the nearest first."""

@@ -3,12 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from librt.vecs import vec
-from mypy_extensions import i64
-
 from lisd.store.sequences import Tally
 from lisd.suggest.corpus import Corpus
-from lisd.suggest.profiles import Profile, stored_profile
+from lisd.suggest.profiles import Profile, profile_of, stored_profile
 from lisd.text.languages import is_topical, stem
 from lisd.text.words import words
 
@@ -48,5 +45,5 @@ def text_subject(corpus: Corpus, text: str, title: str, language: str) -> Subjec
         if term := corpus.term(spelling, language):
             tally.add(term, count)
         terms[spelling] = term or unknown.setdefault(stem(spelling, language), -1 - len(unknown))
-    body, heading = (vec[i64]([terms.get(word, 0) for word in part]) for part in sections)
-    return Subject(Profile(body, heading), language, tally=tally)
+    body, heading = ([terms.get(word, 0) for word in part] for part in sections)
+    return Subject(profile_of(body, heading), language, tally=tally)

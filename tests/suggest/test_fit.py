@@ -6,9 +6,10 @@ from random import Random
 
 import pytest
 from librt.vecs import vec
-from mypy_extensions import i32, i64
+from mypy_extensions import i64
 
 from lisd.store.chunks import Postings, keys
+from lisd.store.numbers import numbers_of
 from lisd.store.sequences import BODY, NEXT_SECTION, pack
 from lisd.suggest.fit import Fit
 from lisd.suggest.nearness import Nearness, largest, telling_terms
@@ -35,7 +36,7 @@ def test_a_term_weighs_more_if_it_is_early_repeated_or_in_the_title():
 def test_a_long_document_is_sampled_from_end_to_end_without_splitting_a_word():
     body = [word for word in range(200, 400, 2) for _ in range(31)]  # two bytes each
     sequence = pack(vec[i64]([7, *body, NEXT_SECTION, 9, NEXT_SECTION, 11, NEXT_SECTION]))
-    term_of = vec[i32]([0, 0, *range(2, 400)])
+    term_of = numbers_of([0, 0, *range(2, 400)])
     whole = set(stored_profile(sequence, term_of, True).terms)
     sample = set(stored_profile(sequence, term_of, False).terms)
     assert whole == {7, 9, *body}
@@ -53,14 +54,14 @@ def test_largest_agrees_with_sorting(seed):
 
 
 def test_only_terms_that_other_documents_have_are_telling():
-    frequency = vec[i32]([0, 90, 5, 1])
+    frequency = numbers_of([0, 90, 5, 1])
     assert list(telling_terms(profile([1, 2, 3, -1]), frequency, 100, 1)) == [2, 1]
 
 
 def test_of_two_documents_with_the_same_overlap_the_shorter_is_nearer():
     (key,) = keys([5], BODY, 4)
     postings = Postings([(key, bytes([0, 0, 1, 1, 0, 1, 3, 0, 9]))])
-    nearness = Nearness([(postings, 1.0)], vec[i32]([900, 50, 50, 50]))
+    nearness = Nearness([(postings, 1.0)], numbers_of([900, 50, 50, 50]))
     assert nearness.nearest(array("I", [0, 1, 2]).tobytes(), 5) == [1, 0]
 
 
@@ -82,7 +83,7 @@ def cosine(left, right):
 def test_the_mix_solves_the_ridge_equations(seed):
     random = Random(seed)
     profiles = [profile(random.choices(range(1, 25), k=8)) for _ in range(9)]
-    fit = Fit(profiles[-1], profiles[:-1], vec[i32]([9] * 25), 9)
+    fit = Fit(profiles[-1], profiles[:-1], numbers_of([9] * 25), 9)
     *rows, subject = unit_rows(profiles)
     for row, own in zip(rows, fit.mix, strict=True):
         left = sum(cosine(row, other) * m for other, m in zip(rows, fit.mix, strict=True))
@@ -96,13 +97,13 @@ def test_the_mix_solves_the_ridge_equations(seed):
 
 def test_a_label_is_consistent_if_its_members_are_each_others_peers():
     examples = [profile(terms) for terms in ([1, 2], [1, 3], [4, 5], [4, 6], [])]
-    fit = Fit(profile([1, 4, 2, -1]), examples, vec[i32]([5] * 7), 5)
+    fit = Fit(profile([1, 4, 2, -1]), examples, numbers_of([5] * 7), 5)
     assert (fit.consistency([0, 1]), fit.consistency([0, 2])) == (1, 0)
     assert set(fit.reasons([0, 1], 5)) == {1, 2}
 
 
 def test_a_subject_that_shares_nothing_has_an_empty_mix():
-    fit = Fit(profile([-1, -2]), [profile([1, 2])], vec[i32]([0, 1, 1]), 1)
+    fit = Fit(profile([-1, -2]), [profile([1, 2])], numbers_of([0, 1, 1]), 1)
     assert (fit.leading(5), fit.explained()) == ([], 0)
     assert fit.novelty() == pytest.approx((1, 1))
 
