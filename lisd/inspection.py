@@ -95,7 +95,11 @@ def why_unknown(store: Store, snapshot: Snapshot, file: AnyPath) -> str:
     while (folder := os.path.dirname(folder)) != b"/":
         if entry := snapshot.files.get(folder):
             return f"{os.fsdecode(folder)}: {entry.reason}"
-    return "a folder, not a document" if is_dir else "not read yet; run `lisd index`"
+    return (
+        "a folder; the query `in:FOLDER` selects its documents"
+        if is_dir
+        else "not read yet; run `lisd index`"
+    )
 
 
 def require_entry(store: Store, snapshot: Snapshot, file: AnyPath) -> Entry:

@@ -22,7 +22,7 @@ from lisd.store.documents import Document
 from lisd.store.journal import Fact
 from lisd.store.store import Store
 from lisd.store.userdata import MANUAL, RULE
-from lisd.tags import Entailment, distinct, require_tag
+from lisd.tags import Entailment, distinct, require_tag, without
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +38,7 @@ class TagCount:
 class TagChange:
     changed: int  # documents
     in_files: tuple[str, ...] = ()  # documents that keep the tag, since the file itself carries it
+    entailed: tuple[str, ...] = ()  # those that keep it, since another of their tags entails it
 
 
 class Tags:
@@ -54,7 +55,17 @@ class Tags:
         """Removing an automatic tag also rejects it, so that it does not come back."""
         tag, records = require_tag(tag), self._select(files, query)
         changed = marking.edit_documents(self._store, records, partial(marking.taking, tag))
-        return TagChange(changed, tuple(address(r) for r in records if _file_tags(r, tag, False)))
+        with self._store.read() as snapshot:
+            entails = Entailment(snapshot.facts.of(RULE)).entails
+        return TagChange(
+            changed,
+            tuple(address(r) for r in records if _file_tags(r, tag, False)),
+            tuple(
+                address(r)
+                for r in records
+                if any(entails(t, tag) for t in without(r.user_tags, [tag]))
+            ),
+        )
 
     def reject(self, tag: str, *files: AnyPath, query: str | None = None) -> TagChange:
         """Never suggest the tag for these documents again."""

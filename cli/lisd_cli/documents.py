@@ -44,7 +44,7 @@ def show(file: str, json: Json = False) -> None:
 def related(
     file: str,
     json: Json = False,
-    limit: Annotated[int, typer.Option(min=0, metavar="N", help="Documents to list.")] = 10,
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="Documents to list.")] = 10,
 ) -> None:
     """List the nearest documents, each with the concept that it shares.
 

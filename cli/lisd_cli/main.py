@@ -62,6 +62,7 @@ def build_app(command: str = "") -> typer.Typer:
     app = typer.Typer(
         name="lisd",
         add_completion=not wanted,
+        context_settings={"help_option_names": ["-h", "--help"]},
         no_args_is_help=True,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
@@ -96,7 +97,9 @@ def arrange(arguments: list[str]) -> tuple[str, list[str]]:
 
 
 def _is_negation(argument: str) -> bool:
-    return argument.startswith("-") and not argument.startswith("--") and argument != "-0"
+    return (
+        argument.startswith("-") and not argument.startswith("--") and argument not in ("-0", "-h")
+    )
 
 
 def main() -> None:

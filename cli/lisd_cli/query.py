@@ -32,11 +32,11 @@ def query(
     """Find documents, and the ways to narrow or widen the search.
 
     \b
-    wing flutter        both words          "boundary layer"    these words as written
-    a OR b, -a, ( )     Boolean             aero*               prefix
-    about:flutter       a key term          tag:finance         a tag, or any below it
-    in:papers/2024      a folder            date:2023-06..2024  a date or a range
-    type: lang: author: title: name: path:  is:tagged is:untagged is:automatic
+    wing flutter     both words      "boundary layer"    as written
+    a OR b, -a, ( )  Boolean         aero*               a prefix
+    about:flutter    a key term      tag:finance         a tag, or one below it
+    in:papers/2024   a folder        date:2023-06..2024  a date or a range
+    type: lang: author: title: name: path: is:tagged is:untagged is:automatic
 
     Example: lisd query wing -flutter date:2024
     """
@@ -54,5 +54,9 @@ def query(
         answer = library.query(text, limit=10 if limit is None else limit, any_word=any_word)
         write_json(answer) if json else answers.write_answer(answer)
         found = answer.count
+        if not (json or any_word or '"' in text) and {"or", "not", "|"} & set(text.split()):
+            message("Only OR and NOT in capitals are operators; here they are words to find.")
     if not found and not library.count():
-        message("The library is empty. Run `lisd index FOLDER` to add your documents.")
+        message(
+            f"The library in {library.path} is empty. Run `lisd index FOLDER` to fill it."
+        )

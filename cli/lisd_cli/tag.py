@@ -1,17 +1,26 @@
 """`lisd tag`."""
 
+import os
 from typing import Annotated
 
 import typer
 
-from lisd.errors import LisdError
+from lisd.errors import LisdError, UsageError
 from lisd.tagging import TagChange
 from lisd_cli.output import message, plural, safe, short_path, styled, write, write_json
 from lisd_cli.session import Json, complete_tag, open_library
 
 app = typer.Typer(help="Give, take and organise tags.\n\nExample: lisd tag add finance/tax a.pdf")
 
-Tag = Annotated[str, typer.Argument(autocompletion=complete_tag)]
+
+def _as_tag(text: str) -> str:
+    """With the tag forgotten, the first file of `*.pdf` would become one."""
+    if "." in text and os.path.isfile(text):
+        raise UsageError(f"{text} is a file. The tag comes first, as in `lisd tag add TAG FILE`.")
+    return text.removeprefix("tag:")
+
+
+Tag = Annotated[str, typer.Argument(autocompletion=complete_tag, callback=_as_tag)]
 Files = Annotated[list[str] | None, typer.Argument(metavar="[FILE]...")]
 Query = Annotated[str | None, typer.Option(metavar="Q", help="Every hit of this query.")]
 
@@ -36,6 +45,11 @@ def remove(tag: Tag, files: Files = None, query: Query = None) -> None:
     message(f"Untagged {plural(change.changed, 'document')}.")
     if change.in_files:
         raise LisdError(_kept(change, tag))
+    if change.entailed:
+        raise LisdError(
+            f"{tag} still holds for {plural(len(change.entailed), 'document')}, such as "
+            f"{short_path(change.entailed[0])}, since another of its tags entails it."
+        )
 
 
 @app.command("list")
@@ -65,7 +79,7 @@ def rename(old: Tag, new: Tag) -> None:
     Example: lisd tag rename taxes finance/tax
     """
     change = open_library().tags.rename(old, new)
-    message(f"Renamed it on {plural(change.changed, 'document')}.")
+    message(f"Gave the new name to {plural(change.changed, 'document')}.")
     if change.in_files:
         message(_kept(change, old))
 
@@ -81,6 +95,7 @@ def imply(
     Example: lisd tag imply invoice finance
     """
     open_library().tags.imply(premise, conclusion, holds=not remove)
+    message(f"{premise} {'no longer' if remove else 'now'} implies {conclusion}.")
 
 
 @app.command()

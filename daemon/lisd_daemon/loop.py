@@ -8,6 +8,8 @@ import os
 import time
 from contextlib import suppress
 
+from pyroaring import BitMap
+
 from lisd.errors import LisdError
 from lisd.ingest.batches import Tally
 from lisd.ingest.queue import describe_some, waiting
@@ -24,6 +26,7 @@ log = logging.getLogger("lisd")
 TICK_SECONDS = 1.0  # how soon another process's changes to the store are noticed
 POLL_SECONDS = 2.0
 _POLL_SHARE = 50  # a poll rests this many times as long as it took
+_JUDGED_AT_ONCE = 40  # documents, between two looks at the hints
 _RETRY_SECONDS = 10.0
 _REST_SECONDS = 5.0  # without work, after which caches are let go
 
@@ -50,6 +53,7 @@ class Loop:
         self._workers = LocalWorkers(self._settings.workers)  # its processes end when idle
         self._version: object = None
         self._pending = 0
+        self._unjudged = BitMap()  # new documents that may get automatic tags
         self._reload_requested = False
         self._unavailable: dict[bytes, str] = {}
         self._rescan_at = self._poll_at = self._ping_at = 0.0
@@ -99,11 +103,13 @@ class Loop:
             found = self._update(polled)
             rest = 0 if found else _POLL_SHARE * (time.monotonic() - now)
             self._poll_at = time.monotonic() + max(POLL_SECONDS, rest)
-        if paths := self._hints.take(0 if self._pending else self._tick):
+        if paths := self._hints.take(0 if self._pending or self._unjudged else self._tick):
             self._update(paths)
         if self._pending:
             self._pending = describe_some(self._library.store, interrupted=self._hints.are_ready)
             self._rest_at = time.monotonic() + _REST_SECONDS
+        elif self._unjudged:
+            self._tag_automatically()
         elif time.monotonic() >= self._rest_at:
             self._rest()
 
@@ -140,9 +146,18 @@ class Loop:
         )
         self._log(tally, everywhere=EVERYWHERE in paths)
         self._pending = waiting(store)
+        if self._settings.auto_tag is not None:
+            self._unjudged.update(tally.arrived)
         if tally.counts or self._rest_at == math.inf:
             self._rest_at = time.monotonic() + _REST_SECONDS
         return bool(tally.counts)
+
+    def _tag_automatically(self) -> None:
+        some = self._unjudged[:_JUDGED_AT_ONCE]
+        self._unjudged -= some
+        if tagged := self._library.suggestions.apply_automatic(some):
+            log.info("%s tagged automatically", f"{tagged:,}")
+        self._rest_at = time.monotonic() + _REST_SECONDS
 
     def _log(self, tally: Tally, everywhere: bool) -> None:
         for folder, reason in tally.unavailable.items():

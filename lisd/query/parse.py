@@ -22,9 +22,12 @@ MOST_NESTING = 50
 _FIELDS = TEXT_FIELDS + VALUE_FIELDS
 _TOKEN = re.compile(
     r"""[()] | -(?=[^\s)])
-    | (?:(?P<field>[A-Za-z]+):)? (?:"(?P<quoted>(?:[^"\\]|\\.)*+)(?P<close>"?) | [^\s()"]+)""",
+    | (?:(?P<field>[A-Za-z]+):)?
+      (?: "(?P<quoted>(?:[^"\\]|\\.)*+)(?P<close>"?)
+        | [“„](?P<curly>[^“”"()]*+)[“”] | [^\s()"]+ )""",
     re.VERBOSE | re.DOTALL,
 )
+_OTHER_NAMES = {"folder": "in", "dir": "in", "ext": "type", "from": "author", "subject": "title"}
 _ESCAPE = r'\\(["\\])|\\u\{([0-9a-f]{1,5}|10[0-9a-f]{4})\}'
 
 
@@ -126,12 +129,17 @@ class _Parser:
         match = token.match
         assert match
         self._conditions += 1
-        field, is_quoted = (match["field"] or "").lower(), match["quoted"] is not None
-        value = _unescaped(match["quoted"]) if is_quoted else token.text[len(field) + bool(field) :]
-        if is_quoted and not match["close"]:
-            self._fail('this " is never closed', token._replace(start=match.start("quoted") - 1))
+        field, value, is_quoted = (match["field"] or "").lower(), match["curly"], True
+        if match["quoted"] is not None:
+            value = _unescaped(match["quoted"])
+            if not match["close"]:
+                self._fail(
+                    'this " is never closed', token._replace(start=match.start("quoted") - 1)
+                )
+        elif value is None:
+            value, is_quoted = token.text[len(field) + bool(field) :], False
         if token.text.endswith(":") and token.text[:-1].lower() in _FIELDS:
-            self._fail(f"{token.text} needs a value, with no space before it", token)
+            self._fail(f"{token.text} needs a value or a quoted text right after it", token)
         if field in VALUE_FIELDS:
             return self._value(field, value, token)
         if field and field not in _FIELDS:
@@ -143,6 +151,8 @@ class _Parser:
             if field:
                 self._fail("there is no word to search for here", token)
             return all_of([]) if token.text == "*" else None
+        if not is_quoted and value.startswith("*") and not value.startswith("*."):
+            self._fail("* can only end a word, as in aero*", token)
         if not is_quoted and value.endswith("*"):
             return Words(field, found, "prefix", token.text)
         return Words(field, found, "exact" if is_quoted or len(found) > 1 else "stem", token.text)
@@ -165,6 +175,6 @@ def _unescaped(text: str) -> str:
 def _unknown_field(field: str) -> str:
     from difflib import get_close_matches
 
-    nearest = get_close_matches(field, _FIELDS, n=1, cutoff=0.5)
+    nearest = get_close_matches(_OTHER_NAMES.get(field, field), _FIELDS, n=1, cutoff=0.5)
     hint = f"did you mean {nearest[0]}:?" if nearest else f"the fields are {', '.join(_FIELDS)}."
     return f"unknown field {field}:; {hint} To search for the text, put it in quotes"

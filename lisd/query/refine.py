@@ -46,6 +46,7 @@ class Refiner:
             also = tuple(to_text(name(twin)) for twin in twins if hits & column(twin) == extent)
             self.refinements.append(Refinement(to_text(name(topic)), len(extent), "topic", also))
             self.topics.append(topic)
+        self.refinements.sort(key=lambda refinement: -refinement.count)
 
     def _descend(self, field: str) -> tuple[list[str], list[tuple[int, Column]]]:
         """The values that every hit has, and just below them those that only some have."""

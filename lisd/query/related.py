@@ -10,6 +10,7 @@ from lisd.query.concepts import Concepts, Intent
 from lisd.query.evaluate import Evaluator
 from lisd.query.results import Hit
 from lisd.query.search import hit
+from lisd.query.snippets import Snippets
 from lisd.query.syntax import all_of, to_text
 
 
@@ -38,10 +39,18 @@ def related(evaluator: Evaluator, document: int, limit: int) -> list[Neighbour]:
             break
         if others := concepts.extent(intent) - seen:
             seen |= others
-            node = all_of([evaluator.name(a) for a in sorted(intent, key=lambda a: -weights[a])])
+            shared = [evaluator.name(a) for a in sorted(intent, key=lambda a: -weights[a])]
+            parents = {v.value.casefold().rpartition("/")[0] for v in shared if v.field == "tag"}
+            node = all_of(
+                [v for v in shared if v.field != "tag" or v.value.casefold() not in parents]
+            )
+            snippets = Snippets(evaluator, node)
             query, count = to_text(node), len(evaluator.documents(node))
             for other in others[: limit - len(found)]:
-                neighbour = hit(snapshot.documents[other], weight(intent) / weight(own))
+                record = snapshot.documents[other]
+                neighbour = hit(
+                    record, weight(intent) / weight(own), *snippets.of(other, record.title)
+                )
                 found.append(Neighbour(neighbour, query, count))
         for cover in set(snapshot.lattice.upper_covers(intent) or ()) - visited:
             visited.add(cover)

@@ -1,20 +1,17 @@
 """What to try when a query has no hits."""
 
 from collections.abc import Iterator
-from string import ascii_lowercase
 
 from pyroaring import BitMap
-from rapidfuzz.distance import OSA
 
 from lisd.query.evaluate import Evaluator
+from lisd.query.respell import alternatives
 from lisd.query.results import Answer, Way
-from lisd.query.syntax import Node, Value, Words, all_of, conditions, to_text
+from lisd.query.syntax import Node, all_of, conditions, to_text
 from lisd.query.widen import MOST_BROADER, broader
-from lisd.text.words import fold
 
 _BEAM = 200  # combinations of conditions that are followed up
 _MOST_RESPELT = 4  # conditions
-_CANDIDATES = 3  # for each
 
 
 def rescue(evaluator: Evaluator, query: str, node: Node) -> Answer:
@@ -59,7 +56,7 @@ def _largest_parts(evaluator: Evaluator, parts: list[Node]) -> list[list[Node]]:
 
 def _respellings(evaluator: Evaluator, parts: list[Node], unmatched: list[Node]) -> Iterator[Way]:
     """The whole query respelt if that has hits, else each respelt condition alone."""
-    options = {part: _alternatives(evaluator, part) for part in unmatched}
+    options = {part: alternatives(evaluator, part) for part in unmatched}
     likeliest = {part: found[0] for part, found in options.items() if found}
     seen = set()
     for part, found in options.items():
@@ -70,40 +67,3 @@ def _respellings(evaluator: Evaluator, parts: list[Node], unmatched: list[Node])
             if way.count and way not in seen:
                 seen.add(way)
                 yield way
-
-
-def _alternatives(evaluator: Evaluator, node: Node) -> list[Node]:
-    match node:
-        case Words(field, (word,), "stem" | "exact"):
-            prefix = f"{field}:" if field else ""
-            return [Words(field, (w,), "stem", prefix + w) for w in _similar(evaluator, word)]
-        case Value("about", word):
-            return [Value("about", similar) for similar in _similar(evaluator, word.casefold())]
-        case Value("tag" | "type" | "lang" as field, value):
-            columns = evaluator.snapshot.columns.all(field)
-            sizes = {column.value: len(column.documents) for column in columns}
-            leaves = [other for other in sizes if other.casefold().endswith("/" + value.casefold())]
-            return [Value(field, other) for other in leaves or _closest(value, sizes)]
-    return []
-
-
-def _similar(evaluator: Evaluator, word: str) -> list[str]:
-    """Among the words with its first letter, and those that differ in just that letter."""
-    vocabulary, word = evaluator.snapshot.vocabulary, fold(word)
-    if len(word) < 3:
-        return []
-    others = {word[1:], word[1] + word[0] + word[2:]}
-    others.update(letter + rest for letter in ascii_lowercase for rest in (word, word[1:]))
-    found = [*vocabulary.starting(word[0]), *(w for o in others for w in vocabulary.spelled(o))]
-    frequency = vocabulary.frequency
-    found.sort(key=lambda candidate: frequency[candidate.id])
-    return _closest(word, {candidate.spelling: frequency[candidate.id] for candidate in found})
-
-
-def _closest(text: str, sizes: dict[str, int]) -> list[str]:
-    most, text = (1 if len(text) < 6 else 2), text.casefold()
-    distances = (
-        (OSA.distance(text, other.casefold(), score_cutoff=most), other) for other in sizes
-    )
-    ranked = sorted((d, -sizes[other], other) for d, other in distances if 0 < d <= most)
-    return [other for _, _, other in ranked[:_CANDIDATES]]

@@ -8,7 +8,7 @@ from lisd.query.rank import rank
 from lisd.query.refine import Refiner
 from lisd.query.results import Answer, Hit
 from lisd.query.snippets import Snippets
-from lisd.query.syntax import Node, conditions, to_text
+from lisd.query.syntax import Node, Value, conditions, to_text
 from lisd.query.widen import broader, nearby, query_attributes
 from lisd.store.documents import Document
 from lisd.tags import distinct
@@ -25,6 +25,8 @@ def answer(evaluator: Evaluator, query: str, node: Node, limit: int, feedback: b
         record = evaluator.snapshot.documents[document]
         documents.append(hit(record, score, *snippets.of(document, record.title)))
     attributes, asked = query_attributes(evaluator, node), conditions(node)
+    known = [evaluator.terms.attribute(part) for part in asked if isinstance(part, Value)]
+    asked += [evaluator.terms.name(a) for a in known if a is not None]  # as they are printed
     refiner = Refiner(evaluator, hits, attributes)
     return Answer(
         query,

@@ -72,7 +72,7 @@ def _is_loose(node: Node, parent: Group) -> bool:
 
 def quoted(value: str) -> str:
     """A field's value, such that it reads back unchanged and is safe to print."""
-    if value.isalnum() or (value and value.isprintable() and not set(value) & set(' "()\\')):
+    if value.isalnum() or (value and value.isprintable() and not set(value) & set(' "“„()\\')):
         return value
     return '"' + "".join(map(_escaped, value)) + '"'
 

@@ -8,6 +8,8 @@ from pyroaring import BitMap
 
 from lisd.query.concepts import Concepts, Intent
 from lisd.query.evaluate import Evaluator
+from lisd.query.locate import locate
+from lisd.query.refine import folder_condition
 from lisd.query.results import Way
 from lisd.query.syntax import Group, Node, Value, Words, all_of, conditions, to_text
 from lisd.store.attributes import term_attribute
@@ -55,6 +57,9 @@ def _weaker(evaluator: Evaluator, node: Node) -> Iterator[list[Node]]:
                 yield [Value("tag", above)]
         case Value("in", folder) if parent := os.path.dirname(folder.rstrip("/")):
             yield [Value("in", parent)]
+        case Value("path", path) if entry := locate(evaluator.snapshot.files, path):
+            roots = [os.fsdecode(root) for root in evaluator.snapshot.facts.folders]
+            yield [folder_condition(evaluator, roots, os.fsdecode(os.path.dirname(entry.path)))]
         case Value("date", date) if "-" in date and ".." not in date:
             yield [Value("date", date.rpartition("-")[0])]
 

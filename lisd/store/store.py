@@ -1,6 +1,7 @@
 """A store's folder: its format, its current database, and transactions on it."""
 
 import os
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -15,6 +16,7 @@ from lisd.store.snapshot import Cache, Snapshot, Transaction
 
 FORMAT = 1
 MAINTENANCE_LOCK = "maintenance.lock"  # held by a rebuild or a backup
+_OURS = r"(format|current|journal|settings)(\..*|~)?|db-[0-9a-f]+|[a-z-]+\.lock|lost\+found"
 _SMALL_JOURNAL = 1 << 20
 T = TypeVar("T")
 
@@ -126,8 +128,12 @@ class Store:
     def _create(self) -> None:
         """The format file comes last, so an interrupted creation is simply done again."""
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if set(os.listdir(self.folder)) <= {"settings.toml"}:
-            self.folder.chmod(0o700)
+        if foreign := [name for name in os.listdir(self.folder) if not re.fullmatch(_OURS, name)]:
+            raise StoreError(
+                f"{self.folder} is not a store, and holds other things, such as {foreign[0]}. "
+                "A store needs a folder of its own."
+            )
+        self.folder.chmod(0o700)
         with writer_lock(self.folder):
             if (self.folder / "format").exists():
                 return

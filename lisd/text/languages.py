@@ -96,8 +96,12 @@ def _stop_words(language: str) -> dict[str, list[str]]:
 
 
 def is_topical(word: str, language: str) -> bool:
-    """Whether the word can be stemmed and be a key term."""
-    if not 1 < len(word) <= _LONGEST_TERM or word in _stop_words(language):
+    """Whether the word can be stemmed and be a key term. Any text may quote some English."""
+    if (
+        not 1 < len(word) <= _LONGEST_TERM
+        or word in _stop_words(language)
+        or word in _stop_words(DEFAULT)
+    ):
         return False
     if word.isascii():
         return word.isalpha() or _is_name(word)

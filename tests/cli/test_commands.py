@@ -101,6 +101,9 @@ def test_failures_have_a_status_and_a_cause(flying):
     assert b"does not exist" in flying.run("index", flying / "nowhere", status=1).stderr
     assert b"no such file" in flying.run("tag", "add", "x", "nothing", status=1).stderr
     flying.run("query", "--nonsense", status=2)
+    forgot = flying.run("tag", "add", "a.txt", "b.txt", status=2, cwd=flying.folder)
+    assert b"tag comes first" in forgot.stderr
+    assert b"folder of its own" in flying.run("status", "--store", flying.folder, status=1).stderr
 
 
 def test_an_empty_store_says_what_to_run(home):

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 import pytest
 import sample_files
-from homes import LISD, eventually
+from homes import LISD, SUBJECTS, eventually
 
 from lisd_daemon.hints import EVERYWHERE, Hints
 
@@ -118,6 +118,23 @@ def test_it_catches_up_after_events_were_lost(home):
         process.send_signal(signal.SIGCONT)
         sees(home, "trumpet", "unheard/a.txt")
         assert "Events were lost" in (home.base / "log").read_text()
+
+
+def test_it_applies_tags_only_above_a_threshold_that_the_user_set(home):
+    home.fill(100)
+    home.index()
+    for subject in SUBJECTS:
+        home.library.tags.add(subject, query=f"in:{subject}")
+    with daemon(home) as process:
+        home.write("before.txt", SUBJECTS["music"])
+        sees(home, "name:before", "before.txt")
+        (home.store / "settings.toml").write_text("auto_tag = 0.7")
+        process.send_signal(signal.SIGHUP)
+        eventually(lambda: "Reloaded" in (home.base / "log").read_text())
+        home.write("after.txt", SUBJECTS["music"])
+        sees(home, "is:automatic is:untagged tag:music", "after.txt")
+    assert home.library.tags.undo_automatic().changed == 1
+    assert home.hits("is:untagged -tag:music") == {"before.txt", "after.txt"}
 
 
 AT_THE_LIMIT = """

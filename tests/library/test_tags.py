@@ -21,6 +21,7 @@ def test_a_tag_entails_those_above_it_in_queries_and_the_lattice(home, tags):
     tags.add(" Finance / tax ", home / "a.txt")
     assert home.hits("tag:finance") == home.hits("tag:FINANCE/Tax") == {"a.txt"}
     assert {"tag:Finance", "tag:Finance/tax"} <= set(home.library.show(home / "a.txt").description)
+    assert tags.remove("finance", home / "a.txt").entailed == (str(home / "a.txt"),)
     assert tags.remove("finance/tax", home / "a.txt").changed == 1
     assert home.hits("tag:finance") == set()
 

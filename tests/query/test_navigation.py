@@ -64,6 +64,14 @@ def test_no_hits_is_no_dead_end(notes):
     assert answer.blame == ("boiler",)
     assert queries(answer.broader)[:2] == ["tax return", "boiler"]
     assert queries(notes.query("tag:tax").respellings) == ["tag:finance/tax"]
+    for typed, meant in {
+        "in:Gardn": "in:garden",
+        "tag:inv*": "tag:invoice",
+        "type:markdown": "type:md",
+        '"tomato compst"': '"tomato compost"',
+    }.items():
+        assert queries(notes.query(typed).respellings)[0] == meant
+    assert queries(notes.query("tomatto", any_word=True).respellings) == ["tomato"]
     assert queries(notes.query("domato").respellings) == ["tomato"]
 
 

@@ -18,6 +18,8 @@ from lisd.query.syntax import Value, conditions, quoted, to_text
         ("tag: x", 1, "needs a value"),
         ("a date:2024-13", 3, "date: takes"),
         ("date:2024..2023", 1, "date: takes"),
+        ("folder:x", 1, "did you mean in:"),
+        ("*wing", 1, "only end"),
         ("is:nice", 1, "is: takes"),
         ("wing OR !!", 9, "no word"),
         ("(" * 60 + "a" + ")" * 60, 52, "nested"),
@@ -45,6 +47,11 @@ def test_stray_punctuation_is_no_condition():
     assert [node.words for node in conditions(parse("R & D - x"))] == [("r",), ("d",), ("x",)]
 
 
+def test_curly_quotes_are_quotes():
+    assert parse("“crude oil”").words == parse("„crude oil“").words == ("crude", "oil")
+    assert parse("tag:“to read”") == Value("tag", "to read")
+
+
 def test_free_text_has_no_syntax():
     assert (
         to_text(parse_free_text('the (wing) -flutter OR "tag:x')) == "wing OR flutter OR tag OR x"
@@ -60,7 +67,7 @@ def test_any_value_reads_back_and_is_safe_to_print(value):
 
 
 @settings(derandomize=True, max_examples=400)
-@given(st.lists(st.sampled_from([*'()"-*:\\ ', "a", "é", " OR ", "NOT ", "tag:", "title:"])))
+@given(st.lists(st.sampled_from([*'()"“”-*:\\ ', "a", "é", " OR ", "NOT ", "tag:", "title:"])))
 def test_any_text_is_an_error_or_a_query_that_prints_as_itself(pieces):
     try:
         node = parse("".join(pieces))
