@@ -57,6 +57,4 @@ def query(
         if not (json or any_word or '"' in text) and {"or", "not", "|"} & set(text.split()):
             message("Only OR and NOT in capitals are operators; here they are words to find.")
     if not found and not library.count():
-        message(
-            f"The library in {library.path} is empty. Run `lisd index FOLDER` to fill it."
-        )
+        message(f"The library in {library.path} is empty. Run `lisd index FOLDER` to fill it.")
