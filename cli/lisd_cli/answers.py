@@ -26,7 +26,7 @@ def write_answer(answer: Answer) -> None:
     _write_ways("Respelt", answer.respellings)
     write_row("All have", [(condition, "") for condition in answer.shared])
     for kind, steps in groupby(answer.refinements, lambda refinement: refinement.kind):
-        items = [(" = ".join([s.add, *s.also[:2]]), f"({s.count:,})") for s in steps]
+        items = [(" = ".join([s.add, *s.also]), f"({s.count:,})") for s in steps]
         write_row(HEADINGS[kind], items)
     _write_ways("Broader", answer.broader)
     _write_ways("Nearby", answer.nearby)

@@ -1,5 +1,7 @@
 """The `lisd` command. Only the module of the command that was typed is loaded."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -9,7 +11,6 @@ from typing import Annotated
 import typer
 
 from lisd.errors import LisdError, UsageError
-from lisd_cli import session
 from lisd_cli.crashes import explain_crashes
 from lisd_cli.output import explain
 
@@ -53,7 +54,9 @@ def options(
 
     Example: lisd index ~/Documents && lisd query invoice
     """
-    session.choose_store(store)
+    from lisd_cli.session import choose_store
+
+    choose_store(store)
 
 
 def build_app(command: str = "") -> typer.Typer:
@@ -103,6 +106,9 @@ def _is_negation(argument: str) -> bool:
 
 
 def main() -> None:
+    # Collecting costs a query a tenth of its time, and a bulk load more, for next to no garbage.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     explain_crashes()
     command, arguments = arrange(sys.argv[1:])
     try:

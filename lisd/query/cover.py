@@ -13,6 +13,7 @@ from lisd.store.sequences import Tally
 
 _REPEAT: Final = 0.25  # what a hit is worth to a topic once another topic has covered it
 _SINGLE: Final = 0.1  # a topic of one hit is a last resort
+_FEW_HITS: Final = 20  # with more, it is no resort at all
 _LEAST_GAIN: Final = 0.5  # so a few hits get a few topics, and not ten that say the same
 
 
@@ -71,10 +72,11 @@ class Topics:
         It also counts how many of the documents that have the word are here and about it.
         """
         weights = vec[float]([0.0] * len(self._counts))
+        fewest = 1 if self.documents <= _FEW_HITS else 2
         excluded = vec[i64](unwanted)
         for topic in range(len(weights)):
             count, attribute = self._counts[topic], self._attributes[topic]
-            if count < self.documents and attribute not in excluded:
+            if fewest <= count < self.documents and attribute not in excluded:
                 having = float(max(frequency.values[attribute >> 1], 1))
                 rarity = math.log(1.0 + float(library) / having)
                 rest = 1.0 - float(count) / float(self.documents)

@@ -31,7 +31,7 @@ class Evaluator:
         self.terms = Terms(snapshot)
         self._documents: dict[Node, BitMap] = {}
         self._places: dict[Words, list[tuple[Spellings, Postings]]] = {}
-        self._columns: dict[int, BitMap] = {}
+        self._columns: dict[int, BitMap] = snapshot.cached("attribute columns", dict)
 
     def documents(self, node: Node) -> BitMap:
         found = self._documents.get(node)

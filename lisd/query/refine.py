@@ -3,6 +3,8 @@
 import os
 from collections.abc import Callable
 
+from itertools import filterfalse
+
 from pyroaring import BitMap
 
 from lisd.query.cover import Topics
@@ -14,7 +16,8 @@ from lisd.store.userdata import RULE
 from lisd.tags import Entailment
 
 MOST_PER_KIND = 10
-_SAMPLE = 500  # topics are chosen on this many hits, and then counted on all
+_MOST_TWINS = 2
+_SAMPLE = 400  # topics are chosen on this many hits, and then counted on all
 
 
 class Refiner:
@@ -37,12 +40,15 @@ class Refiner:
     def _add_topics(self, own: list[int]) -> None:
         snapshot, evaluator, hits = self._snapshot, self._evaluator, self._hits
         sample = hits.to_array()[:: -(-self._count // _SAMPLE)]
-        topics = Topics(snapshot.lattice.packed_descriptions(sample))
+        known: dict[int, bytes] = snapshot.cached("descriptions", dict)
+        if unknown := list(filterfalse(known.__contains__, sample)):
+            known.update(zip(unknown, snapshot.lattice.packed_descriptions(unknown), strict=True))
+        topics = Topics(list(map(known.__getitem__, sample)))
         name, column = evaluator.terms.name, evaluator.column
         self.shared += [name(topic) for topic in topics.shared() if hits <= column(topic)]
         frequency, library = snapshot.term_frequency, len(snapshot.everything)
         for topic, *twins in topics.choose(MOST_PER_KIND, frequency, library, own):
-            extent = hits & column(topic)
+            extent, twins = hits & column(topic), twins[:_MOST_TWINS]
             also = tuple(to_text(name(twin)) for twin in twins if hits & column(twin) == extent)
             self.refinements.append(Refinement(to_text(name(topic)), len(extent), "topic", also))
             self.topics.append(topic)
