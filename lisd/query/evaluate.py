@@ -79,7 +79,10 @@ class Evaluator:
             return document_set(places[0][1])
         candidates = list(BitMap.intersection(*(document_set(found) for _, found in places)))
         section = _SECTIONS[node.field] if node.field else None
-        phrase = sequences.Phrase([list(words) for words, _ in places], section)
+        sizes = [len(found.documents) for _, found in places]
+        phrase = sequences.Phrase(
+            [list(words) for words, _ in places], sizes.index(min(sizes)), section
+        )
         matches: list[int] = []
         for start in range(0, len(candidates), _PHRASE_BATCH):
             batch = candidates[start : start + _PHRASE_BATCH]

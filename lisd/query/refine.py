@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-
 from itertools import filterfalse
 
 from pyroaring import BitMap

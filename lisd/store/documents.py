@@ -130,7 +130,7 @@ class Documents:
         return self._required("sequences", document)
 
     def sequences(self, documents: Iterable[int]) -> list[bytes]:
-        rows = self._tables["sequences"].get_many(map(number_key, documents))
+        rows = self._tables["sequences"].get_many([document.to_bytes(4) for document in documents])
         return [sequence for _, sequence in rows]
 
     def text_blocks(self, document: int) -> list[bytes]:

@@ -25,7 +25,7 @@ class Index:
 
     def postings(self, words: Iterable[int], field: int = BODY) -> Postings:
         """The words' postings, added together: anywhere, or in a title, author or name."""
-        return Postings(self._table.get_many(keys(list(words), field, self._id_limit)))
+        return Postings(self._table.get_many(keys(sorted(words), field, self._id_limit)))
 
     def documents(self, words: Iterable[int], field: int = BODY) -> BitMap:
         return document_set(self.postings(words, field))

@@ -183,11 +183,24 @@ def pack_word(word: int) -> bytes:
     return pack(vec[i64]([word]))
 
 
-class Phrase:
-    """A run of places, each of which any of a few words may fill. Matched without unpacking."""
+def _words_back(sequence: bytes, position: i64, count: i64) -> i64:
+    """Where the word `count` words earlier begins, or -1."""
+    for _ in range(count):
+        position -= 1
+        while position > 0 and sequence[position - 1] > 127:
+            position -= 1
+    return max(position, -1)
 
-    def __init__(self, places: list[list[int]], section: int | None) -> None:
+
+class Phrase:
+    """A run of places, each of which any of a few words may fill. Matched without unpacking.
+
+    The search is for the words of the `rarest` place, and only then looks at their neighbours.
+    """
+
+    def __init__(self, places: list[list[int]], rarest: int, section: int | None) -> None:
         self._places = [[pack_word(word) for word in choices] for choices in places]
+        self._rarest: i64 = rarest
         self._section = section
         self._boundary = pack_word(NEXT_SECTION)
 
@@ -202,12 +215,13 @@ class Phrase:
             for _ in range(section):
                 start = find_word(sequence, self._boundary, start) + 1
             end = find_word(sequence, self._boundary, start)
-        for first in self._places[0]:
-            position = find_word(sequence, first, start)
+        for anchor in self._places[self._rarest]:
+            position = find_word(sequence, anchor, start)
             while 0 <= position < end:
-                if self._stands_at(sequence, position):
+                first = _words_back(sequence, position, self._rarest)
+                if first >= 0 and self._stands_at(sequence, first):
                     return True
-                position = find_word(sequence, first, position + 1)
+                position = find_word(sequence, anchor, position + 1)
         return False
 
     def _stands_at(self, sequence: bytes, position: i64) -> bool:
