@@ -67,7 +67,7 @@ def indexed(articles: list[Article], workers: Executor, describe: bool) -> Itera
         for number, article in enumerate(articles):
             (folder / f"{number:05}.txt").write_text(article.text)
         indexing.remember(library.store, [folder])
-        reconcile(library.store, executor=workers)
+        reconcile(library.store, [b"/"], executor=workers)
         if describe:
             drain(library.store)
         with library.store.read() as snapshot:
@@ -90,7 +90,7 @@ def label_rows(scenario: Scenario, workers: Executor) -> Iterator[Row]:
 def topic_rows(scenario: Scenario, workers: Executor, random: Random) -> Iterator[Row]:
     """Hide a random part of the vocabulary. Was a suggested hidden topic in fact a key term?"""
     with indexed(scenario.library, workers, True) as corpus:
-        for question in scenario.questions:
+        for question in scenario.questions[:600]:
             tally = subject_of(corpus, question.text).tally
             key_terms = set(map(corpus.evaluator.name, Describer(corpus.snapshot).key_terms(tally)))
             size = len(corpus.frequency)
@@ -138,7 +138,7 @@ def main() -> None:
         labels = [row for each in scenarios(articles, 500, 0) for row in label_rows(each, workers)]
         topics = [
             row
-            for each in scenarios(articles, 120, 1)
+            for each in scenarios(articles, 200, 1)
             if " topics " in each.name
             for row in topic_rows(each, workers, random)
         ]

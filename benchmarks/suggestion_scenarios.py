@@ -50,6 +50,10 @@ def _respelled(article: Article, respell: Callable[[str], str]) -> Article:
     return replace(article, text=re.sub("[a-z]+", lambda m: once(m[0]), article.text.lower()))
 
 
+def _opening(article: Article, length: int) -> Article:
+    return replace(article, text=" ".join(article.text.split()[:-1][:length]))
+
+
 # Styles: other ways that the same things might have been written.
 
 
@@ -60,9 +64,7 @@ def plain(articles: list[Article], random: Random) -> list[Article]:
 def notes(articles: list[Article], random: Random) -> list[Article]:
     """A few dozen words, by writers who do not all use the same ones."""
     endings = ["", "q", "x", "z"][: random.randint(1, 4)]
-    cut = [
-        replace(a, text=" ".join(a.text.split()[:-1][: random.randint(15, 150)])) for a in articles
-    ]
+    cut = [_opening(article, random.randint(15, 150)) for article in articles]
     return [_respelled(article, lambda word: word + random.choice(endings)) for article in cut]
 
 
@@ -101,17 +103,39 @@ def digests(articles: list[Article], random: Random) -> list[Article]:
     ]
 
 
+def jottings(articles: list[Article], random: Random) -> list[Article]:
+    """Hardly more than a headline."""
+    return [_opening(article, random.randint(5, 20)) for article in articles]
+
+
+def forms(articles: list[Article], random: Random) -> list[Article]:
+    """Near copies, as of one firm's invoices: a fixed text for each subject, and a few words."""
+    fixed: dict[Labels, Article] = {}
+    length, own = random.choice([8, 12, 30, 100]), random.choice([0, 2, 10])
+    filled = []
+    for article in articles:
+        form = fixed.setdefault(article.labels, _opening(article, length))
+        text = f"{form.text}\n{len(filled)} {_opening(article, own).text}"
+        filled.append(replace(form, text=text))
+    return filled
+
+
 def strangers(articles: list[Article], random: Random) -> list[Article]:
-    """Texts on no known subject: each word is swapped for an unrelated or an unknown one."""
-    uses = Counter(word for a in articles for word in set(re.findall("[a-z]+", a.text.lower())))
+    """Texts on no known subject: each word is swapped for an unrelated or an unknown one.
+
+    Some use a label's name in another sense, as a paper on engines uses `jet`.
+    """
+    uses = Counter(w for a in articles for w in sorted(set(re.findall("[a-z]+", a.text.lower()))))
     stock = [w for w, count in uses.items() if is_topical(w, "en") for _ in range(int(count**0.6))]
+    names = sorted({label for article in articles for label in article.labels})
 
     def stranger(article: Article) -> Article:
         endings = [""] * random.randint(2, 12) + ["j"]
-        return Article(
-            _respelled(article, lambda _: random.choice(stock) + random.choice(endings)).text,
-            frozenset(),
-        )
+        text = _respelled(article, lambda _: random.choice(stock) + random.choice(endings)).text
+        topical = [word for word in re.findall("[a-z]+", text) if is_topical(word, "en")]
+        if len(topical) > 25 and random.random() < 0.4:
+            text = re.sub(rf"\b{random.choice(topical)}\b", random.choice(names), text)
+        return Article(text, frozenset())
 
     return [stranger(article) for article in articles]
 
@@ -189,7 +213,9 @@ def scenarios(articles: list[Article], count: int, seed: int) -> Iterator[Scenar
         questions = _labelled(_some(new, 600, random), labelling)
         yield Scenario(f"plain {other.__name__} 5000", _labelled(old, labelling), questions)
     for _ in range(count):
-        style = random.choice([plain, plain, plain, notes, notes, letters, reports, digests])
+        style = random.choice(
+            [plain] * 3 + [notes, notes, letters, jottings, forms, reports, digests]
+        )
         labeller = random.choice([topics] * 5 + [folders] * 3 + [places, chance, chance])
         labelling, styling = labeller(articles, random), random.random()
         size = random.choice([0, 0, 0, 0, 0, 10, 30, 100, 100, 500])
@@ -203,11 +229,17 @@ def scenarios(articles: list[Article], count: int, seed: int) -> Iterator[Scenar
         else:
             shape, tagged, questions = _few_tags(old, new, random)
         texts = {article.text for article in tagged}
+        if style is forms:  # the new period has other forms, so ask about the old ones too
+            known = frozenset().union(*(article.labels for article in tagged))
+            same = _labelled(
+                [a for a in old if a.text not in texts], lambda a, k=known: a.labels & k
+            )
+            questions += _some(same, 30, random)
         rest = _some(
             [a for a in old if a.text not in texts], random.choice([0, 0, 30, 300]), random
         )
         yield Scenario(
             f"{style.__name__} {labeller.__name__} {shape}",
             tagged + _labelled(rest, lambda _: frozenset()),
-            questions + _some(foreign, 10, random),
+            questions + _some(foreign, 15, random),
         )

@@ -144,7 +144,7 @@ def speed(data: Path, scratch: Path) -> None:
     """Tags, a folder and topics, with their evidence."""
     files = written(scratch, "modapte-test", modapte(data, "test"))[::10]
     with tagged_library(scratch, modapte(data, "train")) as library:
-        for state, prepare in (("warm", lambda: None), ("no caches", library.store.drop_caches)):
+        for state, prepare in (("warm", lambda: None), ("reopened", library.close)):
             times = []
             for file in files:
                 prepare()

@@ -128,15 +128,15 @@ def _write_advice(advice: Advice, wanted: Wanted, is_first: bool) -> None:
     for suggestion in advice.suggestions:
         write(f"  {min(suggestion.score, 0.99):4.0%}  {styled(suggestion.attribute, 'bold')}")
         for evidence in suggestion.evidence:
-            claim = _claim(evidence, suggestion.kind, suggestion.value, wanted.strict)
+            claim = _claim(evidence, suggestion.kind, suggestion.value)
             write(f"        {safe(claim)}  {styled(f'[{evidence.query}]', 'dim')}")
         if examples := suggestion.evidence[0].examples:
             write(styled(f"        such as {', '.join(map(short_path, examples))}", "dim"))
 
 
-def _claim(evidence: Evidence, kind: KindName, value: str, strict: bool) -> str:
+def _claim(evidence: Evidence, kind: KindName, value: str) -> str:
     """Such as: 9 of the 10 tagged documents with wheat and tonnes are tagged grain."""
-    noun = "tagged document" if kind == "tag" and not strict else "document"
+    noun = "document" if evidence.among == "all" else f"{evidence.among} document"
     if evidence.having == evidence.documents == 1:
         share = f"The only {noun}"
     else:

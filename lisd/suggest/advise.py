@@ -61,5 +61,5 @@ def _ranked(around: Neighbourhood, name: KindName, min_score: float) -> Iterator
     ranking.sort(key=lambda pair: -pair[0])
     for score, case in ranking[: _MOST_TOPICS if min_score and name == "topic" else None]:
         attribute = case.label.attribute
-        if evidence := tuple(explain(around, attribute, case.concepts)):
+        if evidence := tuple(explain(around, kind, case)):
             yield Suggestion(to_text(attribute), round(score, 3), name, attribute.value, evidence)

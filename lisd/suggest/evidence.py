@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from lisd.query.locate import address
 from lisd.query.parse import parse
 from lisd.query.syntax import Value, to_text
-from lisd.suggest.concepts import Concept
-from lisd.suggest.ranking import Neighbourhood
+from lisd.suggest.kinds import Kind
+from lisd.suggest.ranking import Case, Neighbourhood
 from lisd.suggest.results import Evidence
 
 _MOST_EXAMPLES = 3
 _NEARLY_AS_STRONG = 0.75
 
 
-def explain(around: Neighbourhood, attribute: Value, concepts: list[Concept]) -> list[Evidence]:
+def explain(around: Neighbourhood, kind: Kind, case: Case) -> list[Evidence]:
     """The strongest concept, and another on different words if one is nearly as strong."""
     vocabulary = around.corpus.snapshot.vocabulary
-    scope = ["is:tagged"] if attribute.field == "tag" else []
+    attribute, concepts = case.label.attribute, case.concepts
     found: list[Evidence] = []
     used: set[int] = set()
     for concept in concepts:
@@ -24,17 +24,19 @@ def explain(around: Neighbourhood, attribute: Value, concepts: list[Concept]) ->
             break
         if used.isdisjoint(concept.terms):
             words = [vocabulary.label(vocabulary.term(term)) for term in concept.terms]
-            if (evidence := count(around, attribute, words, scope)).having:
+            if (evidence := count(around, attribute, words, kind)).having:
                 found.append(evidence)
                 used.update(concept.terms)
     return found
 
 
 def count(
-    around: Neighbourhood, attribute: Value, shared: Sequence[str], scope: Sequence[str] = ()
+    around: Neighbourhood, attribute: Value, shared: Sequence[str], kind: Kind | None = None
 ) -> Evidence:
     """The query leaves out the subject and automatic tags, where either would count."""
     snapshot, evaluator = around.corpus.snapshot, around.corpus.evaluator
+    sharing = around.others(evaluator.documents(parse(" ".join(shared))))
+    among, scope = kind.scope(sharing) if kind else ("all", [])
     conditions = [*shared, *scope]
     hits = evaluator.documents(parse(" ".join(conditions)))
     own = around.subject.document
@@ -49,4 +51,4 @@ def count(
     having = hits & evaluator.documents(attribute)
     examples = around.nearest(having, _MOST_EXAMPLES) or having[:_MOST_EXAMPLES]
     names = tuple(address(snapshot.documents[document]) for document in examples)
-    return Evidence(query, len(hits), len(having), tuple(shared), names)
+    return Evidence(query, len(hits), len(having), among, tuple(shared), names)

@@ -7,12 +7,12 @@ from typing import NamedTuple, Protocol, TypeVar
 from pyroaring import BitMap
 
 from lisd.query.refine import folder_condition
-from lisd.query.syntax import Value
+from lisd.query.syntax import Value, to_text
 from lisd.store.attributes import attribute_term
-from lisd.store.columns import TAGGED
+from lisd.store.columns import TAGGED, Column
 from lisd.store.userdata import MANUAL, RULE
 from lisd.suggest.corpus import Corpus
-from lisd.suggest.results import KindName
+from lisd.suggest.results import Among, KindName
 from lisd.suggest.subject import Subject
 from lisd.tags import Entailment
 
@@ -21,6 +21,7 @@ T = TypeVar("T")
 _FEWEST_CANDIDATES = 8
 _MOST_CANDIDATES = 32
 _PROMISING = 0.3  # a vote that makes a candidate whatever its rank
+_MOST_NAMED = 8
 _WAITING_ROOMS = ("inbox", "downloads", "desktop", "unsorted", "unfiled")
 
 
@@ -40,6 +41,13 @@ class Kind(Protocol):
 
     def entails(self, premise: Label, conclusion: Label) -> bool:
         """Whether suggesting one label makes another needless."""
+
+    def scope(self, hits: BitMap) -> tuple[Among, list[str]]:
+        """Conditions that narrow a query with these hits to the examples."""
+
+
+def _union(columns: list[Column]) -> BitMap:
+    return BitMap().union(*(column.documents for column in columns))
 
 
 def elected(votes: Mapping[int, float], labels_of: Callable[[int], Iterable[T]]) -> list[T]:
@@ -96,6 +104,9 @@ class Tags:
     def entails(self, premise: Label, conclusion: Label) -> bool:
         return self._entailment.entails(premise.attribute.value, conclusion.attribute.value)
 
+    def scope(self, hits: BitMap) -> tuple[Among, list[str]]:
+        return "tagged", ["is:tagged"]
+
 
 class Folders:
     """Documents that have not been filed yet are no evidence against a folder."""
@@ -108,16 +119,32 @@ class Folders:
         self._roots = [os.fsdecode(root) for root in corpus.snapshot.facts.folders]
         self.examples = corpus.snapshot.cached("folder examples", self._examples)
 
-    def _examples(self) -> BitMap:
+    def _places(self) -> tuple[list[Column], list[Column]]:
+        """The top-level folders where documents are filed, and those where they wait."""
         columns = self._corpus.snapshot.columns
         below = [c for root in self._roots for c in columns.children("in", root.rstrip("/"))]
-        if len(self._roots) > 1:  # then choosing between them is filing too
-            below += [columns.column(("in", root)) for root in self._roots]
-        filed = BitMap().union(*(column.documents for column in below))
-        waiting = (
-            c.documents for c in below if os.path.basename(c.value).lower() in _WAITING_ROOMS
-        )
-        return filed.difference(BitMap(), *waiting)
+        roots = [columns.column(("in", root)) for root in self._roots if len(self._roots) > 1]
+        waiting = [c for c in below + roots if os.path.basename(c.value).lower() in _WAITING_ROOMS]
+        return [column for column in roots or below if column not in waiting], waiting
+
+    def _examples(self) -> BitMap:
+        filed, waiting = self._places()
+        return _union(filed) - _union(waiting)
+
+    def scope(self, hits: BitMap) -> tuple[Among, list[str]]:
+        """No condition means "filed", so name the folders, if that takes only a few."""
+        if not (unfiled := hits - self.examples):
+            return "all", []
+        filed, waiting = self._places()
+        conditions = [f"-{self._name(c)}" for c in waiting if c.documents.intersect(unfiled)]
+        if unfiled - _union(waiting):
+            if not 1 < len(filed) <= _MOST_NAMED:
+                return "all", []
+            conditions.append(f"({' OR '.join(map(self._name, filed))})")
+        return "filed", conditions
+
+    def _name(self, folder: Column) -> str:
+        return to_text(folder_condition(self._corpus.evaluator, self._roots, folder.value))
 
     def _folders_of(self, document: int) -> Iterable[str]:
         """The deepest first."""
@@ -168,6 +195,9 @@ class Topics:
 
     def entails(self, premise: Label, conclusion: Label) -> bool:
         return False
+
+    def scope(self, hits: BitMap) -> tuple[Among, list[str]]:
+        return "all", []
 
 
 KIND_TYPES: dict[KindName, Callable[[Corpus, Subject], Kind]] = {

@@ -5,6 +5,7 @@ from typing import Literal
 
 KindName = Literal["tag", "folder", "topic"]
 KINDS: tuple[KindName, ...] = ("tag", "folder", "topic")
+Among = Literal["all", "tagged", "filed"]
 
 WORTH_ACCEPTING = 0.5  # more likely right than wrong
 
@@ -16,6 +17,7 @@ class Evidence:
     query: str
     documents: int
     having: int
+    among: Among  # the documents that the query looks at
     shared: tuple[str, ...]  # the words or attributes that those hits share with the subject
     examples: tuple[str, ...]  # a few of the hits that have the attribute, the nearest first
 

@@ -29,6 +29,8 @@ def odd(notes):
         tags[notes.home.write(f"de/{number}.txt", german.format("wing tomato"))] = ["deutsch"]
     head = "From a Mon Jan  1 00:00:00 2024\nFrom: a@b.c\nMessage-ID: <a#1@b>\n\n"
     notes.home.write("mail/box.mbox", head + prose(random, "money") + "\n")
+    notes.write("inbox/a.txt", "money")
+    notes.write("loose.txt", "garden")
     notes.home.index()
     notes.tag(tags)
     assert notes.automate(0.5)

@@ -56,7 +56,9 @@ def test_untagged_documents_are_no_evidence_against_a_tag(notes):
     (after,) = notes.ask(file)
     assert after.score == pytest.approx(before.score, abs=0.03)
     assert after.evidence[0].documents <= 24
-    assert notes.values(file, "folder") == ["garden"]
+    (folder,) = notes.ask(file, "folder")
+    assert (folder.value, folder.evidence[0].among) == ("garden", "filed")
+    assert folder.evidence[0].documents == notes.library.count(folder.evidence[0].query) <= 24
 
 
 def test_a_single_tag_goes_only_to_documents_like_its_own(home):
@@ -131,7 +133,9 @@ def test_the_deepest_likely_folder_is_suggested_but_never_the_documents_own(note
         notes.write(f"hobbies/food/{number}.txt", "kitchen")
     waiting = [notes.write(f"Inbox/{number}.txt", "music") for number in range(20)]
     notes.home.index()
-    assert notes.values(waiting[0], "folder") == ["hobbies/music"]
+    (folder,) = notes.ask(waiting[0], "folder")
+    assert folder.value == "hobbies/music"
+    assert folder.evidence[0].query.endswith(" -in:Inbox")
     assert notes.values(notes.home / "hobbies/music/0.txt", "folder") == []
 
 
@@ -232,3 +236,13 @@ def test_an_unreadable_file_is_a_clear_error(home, name):
 def test_senseless_options_are_refused(options):
     with pytest.raises(UsageError):
         Wanted(**options)
+
+
+def test_examples_that_are_near_copies_still_teach(home):
+    for number in range(10):
+        home.write(f"grain/{number}.txt", f"wheat tonnes harvest export {number}")
+        home.write(f"oil/{number}.txt", f"crude barrel opec {number}")
+    home.index()
+    ask = home.library.suggestions.for_text
+    for text in ("wheat tonnes harvest export 77", "Farmers expect a wheat harvest of many tonnes"):
+        assert [s.value for s in ask(text, Wanted(("folder",))).suggestions] == ["grain"]
