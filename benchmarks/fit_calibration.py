@@ -1,7 +1,7 @@
 """Fit lisd/suggest/data/calibration.json, from the ModApte training articles alone.
 
 Each scenario is indexed for real. Every candidate of every question gives one row of signals and
-whether it was right, and a small network learns the chance of that. Takes about five minutes.
+whether it was right, and a small network learns the chance of that. Takes about six minutes.
 """
 
 import argparse
@@ -110,7 +110,7 @@ def fit(rows: list[Row], units: int) -> dict[str, object]:
     names, signals, right = (np.array(column) for column in zip(*rows, strict=True))
     mean, spread = signals.mean(0), signals.std(0) + 0.01
     scaled = (signals - mean) / spread
-    model = MLPClassifier((units,), "tanh", alpha=5.0, solver="lbfgs", max_iter=500, random_state=0)
+    model = MLPClassifier((units,), "tanh", alpha=30, solver="lbfgs", max_iter=500, random_state=0)
     report(names, model.fit(scaled, right).predict_proba(scaled)[:, 1], right)
     weights = model.coefs_[0].T / spread
     table = np.column_stack([model.coefs_[1], model.intercepts_[0] - weights @ mean, weights])
@@ -135,14 +135,14 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=DATA)
     articles, random = modapte(parser.parse_args().data, "train"), Random(0)
     with LocalWorkers(1) as workers:
-        labels = [row for each in scenarios(articles, 500, 0) for row in label_rows(each, workers)]
+        labels = [row for each in scenarios(articles, 600, 0) for row in label_rows(each, workers)]
         topics = [
             row
             for each in scenarios(articles, 200, 1)
             if " topics " in each.name
             for row in topic_rows(each, workers, random)
         ]
-    networks = {"labels": fit(labels, 16), "topics": fit(topics, 4)}
+    networks = {"labels": fit(labels, 32), "topics": fit(topics, 4)}
     Path(calibration.FILE).write_text(
         json.dumps(networks).replace("[[", "[\n[").replace("], [", "],\n[") + "\n"
     )

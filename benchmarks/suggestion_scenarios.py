@@ -50,6 +50,10 @@ def _respelled(article: Article, respell: Callable[[str], str]) -> Article:
     return replace(article, text=re.sub("[a-z]+", lambda m: once(m[0]), article.text.lower()))
 
 
+def _topical(article: Article) -> list[str]:
+    return [word for word in re.findall("[a-z]+", article.text.lower()) if is_topical(word, "en")]
+
+
 def _opening(article: Article, length: int) -> Article:
     return replace(article, text=" ".join(article.text.split()[:-1][:length]))
 
@@ -120,6 +124,26 @@ def forms(articles: list[Article], random: Random) -> list[Article]:
     return filled
 
 
+def keywords(articles: list[Article], random: Random) -> list[Article]:
+    """Sharply separate subjects: words from each one's own short list, and a few from another's."""
+    uses: dict[Labels, Counter[str]] = defaultdict(Counter)
+    overall: Counter[str] = Counter()
+    for article in articles:
+        for counter in (uses[article.labels], overall):
+            counter.update(_topical(article))
+    size, length = random.choice([6, 12, 25]), random.choice([8, 15, 40])
+    lists = {
+        labels: sorted(own, key=lambda word: -(own[word] ** 2) / overall[word])[:size] or ["none"]
+        for labels, own in uses.items()
+    }
+    strays, rewritten = random.randint(0, length // 4), []
+    for article in articles:
+        words = random.choices(lists[article.labels], k=length)
+        words += random.choices(lists[random.choice(articles).labels], k=strays)
+        rewritten.append(replace(article, text=" the ".join(random.sample(words, len(words)))))
+    return rewritten
+
+
 def strangers(articles: list[Article], random: Random) -> list[Article]:
     """Texts on no known subject: each word is swapped for an unrelated or an unknown one.
 
@@ -132,12 +156,22 @@ def strangers(articles: list[Article], random: Random) -> list[Article]:
     def stranger(article: Article) -> Article:
         endings = [""] * random.randint(2, 12) + ["j"]
         text = _respelled(article, lambda _: random.choice(stock) + random.choice(endings)).text
-        topical = [word for word in re.findall("[a-z]+", text) if is_topical(word, "en")]
+        topical = _topical(replace(article, text=text))
         if len(topical) > 25 and random.random() < 0.4:
             text = re.sub(rf"\b{random.choice(topical)}\b", random.choice(names), text)
         return Article(text, frozenset())
 
     return [stranger(article) for article in articles]
+
+
+def _in_passing(stranger: Article, lender: Article, random: Random) -> Article:
+    """A stranger about as long as a tagged document, which has a few of its words in passing."""
+    theirs = _topical(lender)
+    own = _topical(stranger)[: max(8, len(theirs))]
+    most = min(len(set(own)) // 4, len(theirs) // 4, 8)
+    for word in random.sample(theirs, min(random.randint(1, max(most, 1)), len(theirs))):
+        own.insert(random.randint(0, len(own)), word)
+    return replace(stranger, text=" the ".join(own))
 
 
 # Labellings: other things that a user might tag by. Each gives a function from an article.
@@ -193,13 +227,13 @@ def _few_tags(
         groups = ([a for a in articles if label in a.labels] for label in kept)
         return list(dict.fromkeys(a for group in groups for a in _some(group, most, random)))
 
-    outside = random.choice([20, 40] if count == 1 else [0, 0, 8, 30])
+    outside = random.choice([20, 40] if count == 1 else [0, 8, 15, 30])
     questions = drawn(new, 30 // count) + _some([a for a in new if not a.labels], outside, random)
     return "one tag" if count == 1 else "few tags", drawn(old, each), questions
 
 
 def scenarios(articles: list[Article], count: int, seed: int) -> Iterator[Scenario]:
-    """The questions are always from another period than the library."""
+    """The questions are mostly from another period than the library."""
     random = Random(seed)
     third = len(articles) // 3
     folds = [
@@ -214,7 +248,8 @@ def scenarios(articles: list[Article], count: int, seed: int) -> Iterator[Scenar
         yield Scenario(f"plain {other.__name__} 5000", _labelled(old, labelling), questions)
     for _ in range(count):
         style = random.choice(
-            [plain] * 3 + [notes, notes, letters, jottings, forms, reports, digests]
+            [plain] * 3
+            + [notes, notes, letters, jottings, forms, keywords, keywords, reports, digests]
         )
         labeller = random.choice([topics] * 5 + [folders] * 3 + [places, chance, chance])
         labelling, styling = labeller(articles, random), random.random()
@@ -224,6 +259,8 @@ def scenarios(articles: list[Article], count: int, seed: int) -> Iterator[Scenar
             _labelled(style(_some(part, supply, random), Random(styling)), labelling)
             for part in random.choice(folds)
         )
+        if style is keywords:  # both periods need the same lists
+            old, new = old[::2], old[1::2]
         if size:
             shape, tagged, questions = str(size), _some(old, size, random), _some(new, 80, random)
         else:
@@ -238,8 +275,11 @@ def scenarios(articles: list[Article], count: int, seed: int) -> Iterator[Scenar
         rest = _some(
             [a for a in old if a.text not in texts], random.choice([0, 0, 30, 300]), random
         )
+        questions += _some(foreign, 10, random)
+        lenders = random.choices(tagged, k=15) if tagged else []
+        questions += [_in_passing(random.choice(foreign), lender, random) for lender in lenders]
         yield Scenario(
             f"{style.__name__} {labeller.__name__} {shape}",
             tagged + _labelled(rest, lambda _: frozenset()),
-            questions + _some(foreign, 15, random),
+            questions,
         )

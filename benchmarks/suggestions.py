@@ -29,6 +29,7 @@ from lisd.suggest.results import WORTH_ACCEPTING
 from lisd.text.languages import stem
 from lisd.text.words import words
 
+THRESHOLDS = WORTH_ACCEPTING, 0.5, 0.5  # the defaults of lisd, the SVM and paperless
 SAMPLES = 3  # of 100 and of 500 tagged articles
 EMPTY_COMMAND = [sys.executable, "-c", "import typer; typer.run(lambda: None)"]
 
@@ -57,7 +58,7 @@ def table(articles: list[Article], tags: list[str]) -> np.ndarray:
     return np.array([[tag in article.labels for tag in tags] for article in articles])
 
 
-# Each method gives a probability-like score for every article and tag, and accepts from 0.5.
+# Each method gives a probability-like score for every article and tag.
 
 
 def lisd(library: Library, files: list[Path], tags: list[str]) -> np.ndarray:
@@ -95,19 +96,22 @@ def paperless(train: list[Article], test: list[Article], tags: list[str]) -> np.
     return model.predict_proba(vectorizer.transform(asked))
 
 
-def first_right(scores: np.ndarray, truth: np.ndarray) -> float:
+def first_right(scores: np.ndarray, truth: np.ndarray, threshold: float) -> float:
+    """Whatever its score."""
     return (truth[np.arange(len(truth)), scores.argmax(1)] & (scores.max(1) > 0)).mean()
 
 
-def micro_f1(scores: np.ndarray, truth: np.ndarray) -> float:
-    accepted = scores >= WORTH_ACCEPTING
+def micro_f1(scores: np.ndarray, truth: np.ndarray, threshold: float) -> float:
+    accepted = scores >= threshold
     return 2 * (accepted & truth).sum() / (accepted.sum() + truth.sum())
 
 
 def compare(size: int, runs: list[list[np.ndarray]], truth: np.ndarray) -> None:
     """Each run holds the scores of lisd, the SVM and paperless's model."""
     for name, measure, least in (("first right", first_right, 0.94), ("micro-F1", micro_f1, 0.86)):
-        ours, svms, theirs = np.mean([[measure(s, truth) for s in run] for run in runs], 0)
+        ours, svms, theirs = np.mean(
+            [[*map(measure, run, [truth] * 3, THRESHOLDS)] for run in runs], 0
+        )
         value = f"{ours:.3f} (SVM {svms:.3f}, paperless {theirs:.3f})"
         target, bar = ("the SVM's", svms) if len(runs) > 1 else (f"{least}", least)
         figure(f"{size:,} tagged: {name}", value, f"≥ {target}", ours >= bar)

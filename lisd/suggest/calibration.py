@@ -15,6 +15,7 @@ from lisd.suggest.results import KindName
 FILE = os.path.join(os.path.dirname(__file__), "data", "calibration.json")
 
 _SUREST = 0.999
+_SURE_OF_A_COPY = 0.75
 
 
 @cache
@@ -25,7 +26,9 @@ def _networks() -> dict[str, Network]:
 
 def probability(kind: KindName, case: Case) -> float:
     if kind != "topic":
-        return min(_networks()["labels"].probability(case.signals), _SUREST)
+        # Copies are too rare in the fitted collections for the network to be trusted with them.
+        least = min(case.by_copy, _SURE_OF_A_COPY)
+        return min(max(_networks()["labels"].probability(case.signals), least), _SUREST)
     # A topic is one of thousands of terms, so a handful of documents may share it by chance.
     documents = len(case.label.documents)
     return min(

@@ -17,6 +17,7 @@ from lisd.suggest.subject import Subject
 _MOST_POSTINGS = 300_000
 _VOTERS = 30
 _REASONS = 6
+_NEAR_COPY = 0.9  # a cosine
 _FAINT = 0.01  # added to a cosine or a share before taking its logarithm
 
 
@@ -26,6 +27,7 @@ class Case(NamedTuple):
     label: Label
     signals: list[float]  # what `lisd.suggest.calibration` turns into a probability
     concepts: list[Concept]  # never empty
+    by_copy: float  # its share of the mix if a near copy of the subject has it, else zero
 
 
 class Neighbourhood:
@@ -125,7 +127,7 @@ class _Trial:
             concepts[0].worth if concepts else 0.0,
             *self._naming(label, having),
         ]
-        return Case(label, signals, concepts)
+        return Case(label, signals, concepts, share if likeness.nearest > _NEAR_COPY else 0.0)
 
     def _naming(self, label: Label, having: BitMap) -> tuple[float, float]:
         """What it means that the subject uses the label's own name, and that it does not."""

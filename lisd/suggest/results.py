@@ -7,7 +7,7 @@ KindName = Literal["tag", "folder", "topic"]
 KINDS: tuple[KindName, ...] = ("tag", "folder", "topic")
 Among = Literal["all", "tagged", "filed"]
 
-WORTH_ACCEPTING = 0.5  # more likely right than wrong
+WORTH_ACCEPTING = 0.6  # at even odds, one word used in another sense can be enough
 
 
 @dataclass(frozen=True, slots=True)

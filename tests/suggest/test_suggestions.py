@@ -246,3 +246,11 @@ def test_examples_that_are_near_copies_still_teach(home):
     ask = home.library.suggestions.for_text
     for text in ("wheat tonnes harvest export 77", "Farmers expect a wheat harvest of many tonnes"):
         assert [s.value for s in ask(text, Wanted(("folder",))).suggestions] == ["grain"]
+
+
+def test_a_copy_of_the_only_tagged_document_gets_its_tag(home):
+    file = home.write("a.txt", "Wheat harvest rose as farmers sold tonnes of grain.")
+    home.index()
+    home.library.tags.add("grain", file)
+    advice = home.library.suggestions.for_text(file.read_text(), Wanted(("tag",)))
+    assert [suggestion.value for suggestion in advice.suggestions] == ["grain"]
