@@ -132,7 +132,7 @@ def _time_commands(library, drawing):
         fca.write_drawing(fca.hasse_diagram(library.context("oil")), drawing)
 
     def key():
-        answer = library.query(library.unfinished("oil pri"))
+        answer = library.query(library.unfinished("said compan"))
         library.preview(answer.documents[0].address, answer.query)
 
     calls = {
