@@ -9,7 +9,7 @@ _LEGACY = """
     iso8859-1 iso8859-2 iso8859-5 iso8859-6 iso8859-7 iso8859-8 mac-roman cp850 cp866
     big5hkscs gb18030 cp932 cp949 euc_jis_2004 euc_kr iso2022_jp_2 iso2022_jp_ext iso2022_kr
 """
-# These read the same in every one of them, so a file of nothing else needs no long look.
+# These read the same in every one of them, so a file of nothing else holds no evidence.
 _PLAIN = bytes(range(32, 127)) + b"\t\n\r"
 # Programs write these labels and mean the larger encoding.
 _MEANT = {"iso8859-1": "cp1252", "shift_jis_2004": "cp932", "euc_kr": "cp949"}
@@ -27,8 +27,8 @@ def decode(data: bytes, declared: str | None = None) -> str:
     label = lookup_encoding(declared or "ascii") or "ascii"
     legacy = _LEGACY if label in _UNICODE.split() else _MEANT.get(label, label)
     found = chardet.detect(
-        data,
-        max_bytes=len(data) if data.translate(None, _PLAIN) else 1,
+        data if data.translate(None, _PLAIN) else b"",
+        max_bytes=len(data) + 1,
         include_encodings=f"{_UNICODE} {legacy}".split(),
         no_match_encoding="utf-8",
         prefer_superset=True,
