@@ -83,7 +83,12 @@ def test_failures_name_the_remedy(lattice):
 def test_long_work_shows_progress_and_stops_on_ctrl_c(folder):
     ours, theirs = os.openpty()
     command = [LISD, "lattice", "stats", "--context", "endless.cxt"]
-    with subprocess.Popen(command, cwd=folder, stderr=theirs, env={"TERM": "xterm"}) as process:
+
+    def heed_ctrl_c():  # a shell's background job inherits it as ignored
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    options = {"stderr": theirs, "env": {"TERM": "xterm"}, "preexec_fn": heed_ctrl_c}
+    with subprocess.Popen(command, cwd=folder, **options) as process:
         try:
             shown = b""
             while b"Steps" not in shown:
