@@ -49,10 +49,13 @@ def restore(store: Store, lines: Iterable[str]) -> Restored:
     with store.read() as snapshot:
         finder = _Finder(snapshot)
         found = [(marks, finder.place(marks.place, relative)) for marks, relative in rows]
-    steps = [
-        partial(edit_place, place=place or marks.place, edit=partial(_adding, marks))
-        for marks, place in found
-    ]
+    # A document's earlier place may have a line too, with tags that were removed since.
+    removed = {place: marks.rejected for marks, place in found if place and marks.rejected}
+    steps = []
+    for marks, place in found:
+        target = place or marks.place
+        kept = marks._replace(tags=without(marks.tags, removed.get(target, ())))
+        steps.append(partial(edit_place, place=target, edit=partial(_adding, kept)))
     write_each(store, steps)
     with store.read() as snapshot:
         tagged = snapshot.columns.get(TAGGED)

@@ -52,11 +52,22 @@ class Tags:
         return TagChange(marking.edit_documents(self._store, self._select(files, query), edit))
 
     def remove(self, tag: str, *files: AnyPath, query: str | None = None) -> TagChange:
-        """Removing an automatic tag also rejects it, so that it does not come back."""
+        """A tag that could come back is also rejected: an automatic one, or one that a copy has.
+
+        The copy may be the document's own earlier place, whose marks are still waiting.
+        """
         tag, records = require_tag(tag), self._select(files, query)
-        changed = marking.edit_documents(self._store, records, partial(marking.taking, tag))
+        places = {record.place for record in records}
         with self._store.read() as snapshot:
             entails = Entailment(snapshot.facts.of(RULE)).entails
+            inheritable = {
+                marks.place.digest
+                for digest in {place.digest for place in places}
+                for marks in snapshot.marks.of_content(digest)
+                if marks.place not in places and marking.taking(tag, (), marks) != marks
+            }
+        edit = partial(marking.taking, tag, inheritable)
+        changed = marking.edit_documents(self._store, records, edit)
         return TagChange(
             changed,
             tuple(address(r) for r in records if _file_tags(r, tag, False)),

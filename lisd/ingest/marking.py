@@ -1,6 +1,6 @@
 """Changing what the user has said about documents."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from functools import partial
 
 from pyroaring import BitMap
@@ -25,9 +25,12 @@ def giving(tags: Sequence[str], marks: Marks) -> Marks:
     return Marks(marks.place, distinct([*marks.tags, *tags]), automatic, rejected)
 
 
-def taking(tag: str, marks: Marks) -> Marks:
-    marks = marks._replace(tags=without(marks.tags, [tag]))
-    return marks if without(marks.automatic, [tag]) == marks.automatic else rejecting(tag, marks)
+def taking(tag: str, inheritable: Container[bytes], marks: Marks) -> Marks:
+    """`inheritable` holds the digests of content that has the tag at another place too."""
+    left = marks._replace(tags=without(marks.tags, [tag]))
+    is_automatic = without(marks.automatic, [tag]) != marks.automatic
+    may_return = is_automatic or (left != marks and marks.place.digest in inheritable)
+    return rejecting(tag, left) if may_return else left
 
 
 def rejecting(tag: str, marks: Marks) -> Marks:

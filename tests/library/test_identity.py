@@ -253,3 +253,14 @@ def test_messages_keep_their_tags_and_only_new_ones_are_read(home):
     home.index()
     assert home.library.count("violin") == 2
     assert home.library.check() == []
+
+
+def test_a_removed_tag_does_not_return_from_an_earlier_place(home, tagged):
+    moved = home.folder.rename(home.base / "moved")
+    home.index(moved)
+    assert home.library.tags.remove("keep", moved / "sub/a.txt").changed == 1
+    home.library.forget(home.folder)
+    assert home.library.count("tag:keep") == 0
+    home.library.rebuild()
+    home.library.tags.restore(list(home.library.tags.dump()))
+    assert home.library.count("tag:keep") == 0
