@@ -53,10 +53,12 @@ def bequeath(writer: Writer, entry: Entry) -> None:
     words = _stored_words(transaction, entry.document)
     for document in transaction.index.documents(_rarest(transaction, words)[:1]):
         if document in transaction.everything and document != entry.document:
-            place = transaction.documents[document].place
+            record = transaction.documents[document]
+            place = record.place
             if place.digest == entry.digest and transaction.marks.get(place).is_empty():
                 copy = transaction.files.get(place.path, place.part)
-                if copy and (entry.part or copy.stamp[2] == entry.stamp[2]):  # `mv` keeps the time
+                # `mv` keeps a file's time, but a mail client may write the message anew.
+                if copy and (record.type == "mail" or copy.stamp[2] == entry.stamp[2]):
                     writer.record(marks._replace(place=place))
                     return
 

@@ -264,3 +264,16 @@ def test_a_removed_tag_does_not_return_from_an_earlier_place(home, tagged):
     home.library.rebuild()
     home.library.tags.restore(list(home.library.tags.dump()))
     assert home.library.count("tag:keep") == 0
+
+
+def test_a_message_is_written_to_another_maildir_and_then_deleted(home):
+    message = f"From: ann@example.org\nSubject: Flight\nMessage-ID: <1@example.org>\n\n{TEXT}\n"
+    old = home.write("inbox/cur/1.host:2,S", message)
+    os.utime(old, (0, 0))
+    home.index()
+    home.library.tags.add("keep", old)
+    home.write("archive/cur/2.host:2,S", message)
+    home.index()
+    old.unlink()
+    home.index()
+    assert home.hits("tag:keep") == {"archive/cur/2.host:2,S"}
