@@ -107,7 +107,7 @@ class Store:
         try:
             name = os.readlink(self._pointer)
         except OSError as error:
-            raise damaged(self.folder, "the link `current` is missing") from error
+            raise damaged(self.folder, "`current` is missing, or is not a link") from error
         current = self._current
         if current is None or current.folder.name != name:
             current = self._current = Database.at(self.folder / name)
@@ -122,6 +122,8 @@ class Store:
         link = self.folder / "current.new"
         link.unlink(missing_ok=True)
         link.symlink_to(database.folder.name)
+        if os.path.isdir(self._pointer) and not os.path.islink(self._pointer):
+            os.rename(self._pointer, self.new_folder())  # the store was copied with links followed
         link.replace(self._pointer)
         sync_folder(self.folder)
 

@@ -243,3 +243,12 @@ def test_a_newer_format_is_refused_untouched(filled):
     for command in ("index", "query", "rebuild"):
         assert b"Upgrade lisd" in filled.run(command, status=1).stderr
     assert contents() == before
+
+
+def test_a_copy_that_followed_links_can_be_rebuilt(filled):
+    copy = Library(shutil.copytree(filled.store, filled.base / "copy"))
+    with pytest.raises(DamagedStoreError, match="not a link"):
+        copy.count()
+    copy.rebuild()
+    assert copy.count("tag:safe") == 1
+    assert len(list(copy.path.glob("db-*"))) == 1
