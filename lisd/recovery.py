@@ -51,8 +51,8 @@ def _save_user_data(store: Store) -> None:
             with store.read() as snapshot:
                 position = snapshot.meta.get("journal", 0)
                 try:
-                    store.journal.read(position)
-                    store.journal.read()
+                    if store.journal.read()[1] < position:
+                        raise LostJournalError(store.journal.path)
                 except LostJournalError:
                     store.journal.rewrite(snapshot.user_data(), position + 1)
                 except StoreError:

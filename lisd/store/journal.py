@@ -138,7 +138,7 @@ class Journal:
         except (ValueError, KeyError, TypeError) as error:
             raise StoreError(
                 f"the line at byte {offset} of {self.path} is damaged ({error}). "
-                "Repair or delete that line, then run `lisd rebuild`."
+                "Run `lisd rebuild`. If that fails too, repair or delete the line first."
             ) from error
 
 

@@ -252,3 +252,11 @@ def test_a_copy_that_followed_links_can_be_rebuilt(filled):
     copy.rebuild()
     assert copy.count("tag:safe") == 1
     assert len(list(copy.path.glob("db-*"))) == 1
+
+
+def test_a_journal_that_was_edited_by_hand_can_be_rebuilt_from(filled):
+    journal = filled.library.store.journal.path
+    journal.write_text(journal.read_text().replace("keep/this", "keep/this one"))
+    filled.library.rebuild()
+    assert filled.tags("a.txt") == {"keep/this one"}
+    assert filled.library.check() == []
