@@ -1,5 +1,6 @@
 """One LMDB environment: opening it safely, growing it, and its transactions."""
 
+import errno
 import os
 import threading
 from collections.abc import Iterator
@@ -23,6 +24,7 @@ TABLES = (
     *("rows", "extents", "concepts"),
 )
 _HEADROOM = 256 << 20
+_READERS = 1024
 _DAMAGE = (
     lmdb.CorruptedError,
     lmdb.IncompatibleError,
@@ -44,6 +46,13 @@ def damaged(folder: Path, cause: object) -> DamagedStoreError:
         f"the database in {folder} is damaged ({cause}). "
         "Run `lisd rebuild`: it restores the index from your files and keeps your tags."
     )
+
+
+def _make_folder(folder: Path) -> None:
+    """LMDB would map a sparse lock file, and touching that on a full disk raises SIGBUS."""
+    folder.mkdir(mode=0o700)
+    with open(os.open(folder / "lock.mdb", os.O_WRONLY | os.O_CREAT, 0o600), "wb") as file:
+        file.write(bytes(64 * (_READERS + 2)))  # a header, and a cache line for each reader
 
 
 class Tables(dict[str, Table]):
@@ -85,7 +94,7 @@ class Database:
 
     @classmethod
     def create(cls, folder: Path) -> "Database":
-        folder.mkdir(mode=0o700)
+        _make_folder(folder)
         database = cls.at(folder)
         with database._errors(), database._seal.opened(), database._idle:
             database._open(write=True, create=True)
@@ -111,7 +120,7 @@ class Database:
 
     def copy_to(self, folder: Path) -> "Database":
         """The last commit, without its free pages. Writers go on meanwhile."""
-        folder.mkdir(mode=0o700)
+        _make_folder(folder)
         copy = Database.at(folder)
         with self.transaction() as tables, copy._seal.opened():
             assert self._environment
@@ -155,7 +164,7 @@ class Database:
             str(self.folder),
             map_size=size + max(size // 2, self._headroom),
             max_dbs=len(TABLES),
-            max_readers=1024,
+            max_readers=_READERS,
             readonly=not write,
             create=False,
             mode=0o600,
@@ -180,5 +189,7 @@ class Database:
             raise MapFull from None
         except (*_DAMAGE, BadRecordError) as error:
             raise damaged(self.folder.parent, error) from error
+        except lmdb.DiskError as error:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)) from error
         except lmdb.Error as error:
             raise StoreError(f"cannot use the store in {self.folder.parent}: {error}") from error

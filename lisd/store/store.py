@@ -1,5 +1,6 @@
 """A store's folder: its format, its current database, and transactions on it."""
 
+import errno
 import os
 import re
 import time
@@ -159,7 +160,10 @@ class Store:
         try:
             yield
         except OSError as error:
-            raise StoreError(f"cannot use the store in {self.folder}: {error.strerror}") from error
+            remedy = ". Free some space there." if error.errno == errno.ENOSPC else ""
+            raise StoreError(
+                f"cannot use the store in {self.folder}: {error.strerror}{remedy}"
+            ) from error
 
 
 def _version(database: Database, tables: Tables) -> object:

@@ -260,3 +260,10 @@ def test_a_journal_that_was_edited_by_hand_can_be_rebuilt_from(filled):
     filled.library.rebuild()
     assert filled.tags("a.txt") == {"keep/this one"}
     assert filled.library.check() == []
+
+
+def test_the_lock_file_has_its_space_before_the_disk_fills(filled):
+    filled.library.backup(filled.base / "backup")
+    for store in (filled.store, filled.base / "backup"):
+        with (store / "current" / "lock.mdb").open("rb") as file:
+            assert os.lseek(file.fileno(), 0, os.SEEK_HOLE) == os.fstat(file.fileno()).st_size
