@@ -1,5 +1,6 @@
 """Rebuilding a store's database, and backing a store up."""
 
+import shutil
 from pathlib import Path
 
 from lisd.errors import DamagedStoreError, LisdError, StoreError
@@ -7,7 +8,6 @@ from lisd.indexing import IndexReport, update
 from lisd.ingest.progress import Progress
 from lisd.ingest.writer import catch_up, write
 from lisd.settings import FILE_NAME
-from lisd.store.database import Database
 from lisd.store.journal import LostJournalError, replace_file
 from lisd.store.locks import writer_lock
 from lisd.store.maintenance import compact, maintenance
@@ -18,7 +18,7 @@ def rebuild(store: Store, progress: Progress | None) -> IndexReport:
     """Others go on using the old database, and both follow the one journal, until the switch."""
     with maintenance(store):
         _save_user_data(store)
-        staging = Store(store.folder, Database.create(store.new_folder()))
+        staging = Store(store.folder, store.new_database())
         report = update(staging, ["/"], progress)
         staging.take_over()
         write(staging, lambda writer: None)
@@ -32,6 +32,16 @@ def backup(store: Store, folder: Path) -> None:
         raise LisdError(f"{folder} exists already. Name a new or empty folder.")
     folder.mkdir(parents=True, exist_ok=True)
     folder.chmod(0o700)
+    try:
+        _copy(store, folder)
+    except BaseException as error:  # half a backup must not pass for one, or block the next
+        shutil.rmtree(folder, ignore_errors=True)  # a mount point is only emptied
+        if isinstance(error, OSError):
+            raise LisdError(f"cannot back up to {folder}: {error.strerror}") from error
+        raise
+
+
+def _copy(store: Store, folder: Path) -> None:
     with maintenance(store):
         database = store.database()
         database.copy_to(folder / database.folder.name)

@@ -118,6 +118,10 @@ class Store:
         """A name for a database."""
         return self.folder / f"db-{time.time_ns():x}"
 
+    def new_database(self) -> Database:
+        with self._errors():
+            return Database.create(self.new_folder())
+
     def switch_to(self, database: Database) -> None:
         """Make every process use this database from its next transaction. Needs the lock."""
         link = self.folder / "current.new"
@@ -142,7 +146,7 @@ class Store:
                 return
             self.journal.path.touch(mode=0o600)
             if not os.path.lexists(self._pointer) and not self.journal.extent()[1]:
-                self.switch_to(Database.create(self.new_folder()))
+                self.switch_to(self.new_database())
             replace_file(self.folder / "format", b"%d\n" % FORMAT)
 
     def _check_format(self) -> None:

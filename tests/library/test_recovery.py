@@ -267,3 +267,12 @@ def test_the_lock_file_has_its_space_before_the_disk_fills(filled):
     for store in (filled.store, filled.base / "backup"):
         with (store / "current" / "lock.mdb").open("rb") as file:
             assert os.lseek(file.fileno(), 0, os.SEEK_HOLE) == os.fstat(file.fileno()).st_size
+
+
+def test_a_failed_backup_leaves_nothing_behind(filled):
+    def no_room():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (80_000, 80_000))
+
+    filled.run("backup", filled.base / "backup", status=1, preexec_fn=no_room)
+    assert not (filled.base / "backup").exists()
