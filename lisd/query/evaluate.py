@@ -108,7 +108,7 @@ class Evaluator:
             case "is", state:
                 return columns.get(TAGGED if state == "tagged" else AUTOMATIC)
             case "path", path:
-                entry = locate(snapshot.files, os.path.expanduser(path))
+                entry = locate(snapshot.files, _at_home(path))
                 return BitMap(documents_of(snapshot.files, entry) if entry else [])
         return columns.get((node.field, node.value.lower().lstrip(".")))
 
@@ -122,7 +122,7 @@ class Evaluator:
                 found |= self.snapshot.columns.get(("in", path))
             if found:
                 break
-        return found
+        return found or self.snapshot.columns.get(("in", os.path.normpath(_at_home(folder))))
 
     def _dates(self, parent: str, first: str, last: str) -> BitMap:
         """Whole years and months where they lie inside the range, and days only at its ends."""
@@ -133,3 +133,8 @@ class Evaluator:
             elif first <= date and (not last or date[: len(last)] <= last):
                 parts.append(documents)
         return BitMap.union(*parts)
+
+
+def _at_home(path: str) -> str:
+    """The shell leaves the ~ of `in:~/papers` alone."""
+    return os.path.expanduser(path) if path.partition("/")[0] == "~" else path

@@ -132,3 +132,11 @@ def test_a_printed_key_term_means_one_attribute_in_any_language(home):
     assert home.hits("about:gift@de") == home.hits("schlangen") == {"de.txt"}
     assert home.library.count("about:gift") == 3
     assert home.library.count("gift") == 4
+
+
+def test_a_folder_or_path_may_start_at_home(home, monkeypatch):
+    monkeypatch.setenv("HOME", str(home.base))
+    home.write("sub/a.txt", "violin")
+    home.index()
+    assert home.hits("in:~/docs/sub/") == home.hits("path:~/docs/sub/a.txt") == {"sub/a.txt"}
+    assert home.hits(r'path:"~\u{0}"') == set()
