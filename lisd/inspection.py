@@ -85,16 +85,16 @@ def status(store: Store) -> Status:
 def why_unknown(store: Store, snapshot: Snapshot, file: AnyPath) -> str:
     """For a path of which the store has no entry."""
     path = canonical(file)
+    folder = path
+    while (folder := os.path.dirname(folder)) != b"/":
+        if (entry := snapshot.files.get(folder)) and entry.reason:
+            return f"{os.fsdecode(folder)}: {entry.reason}"
     if not os.path.lexists(path):
         mailbox = "#" in os.fspath(file) and locate(snapshot.files, str(file).rpartition("#")[0])
         return "no such message" if mailbox else "no such file"
     is_dir = os.path.isdir(path)
     if exclusion := scanner(store, snapshot).exclusion(path, is_dir):
         return exclusion
-    folder = path
-    while (folder := os.path.dirname(folder)) != b"/":
-        if entry := snapshot.files.get(folder):
-            return f"{os.fsdecode(folder)}: {entry.reason}"
     return (
         "a folder; the query `in:FOLDER` selects its documents"
         if is_dir

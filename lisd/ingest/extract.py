@@ -1,6 +1,7 @@
 """The part of indexing that needs no store. It runs in worker processes."""
 
 import os
+from contextlib import suppress
 from typing import NamedTuple
 
 from xxhash import xxh3_128
@@ -105,8 +106,10 @@ def _is_as_scanned(job: Job) -> bool:
 
 
 def _digest(path: bytes) -> bytes:
+    """That of an unreadable file matches nothing, so that the reader names the cause."""
     digest = xxh3_128()
-    with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
+    with suppress(OSError), open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
         while block := file.read(1 << 20):
             digest.update(block)
-    return digest.digest()
+        return digest.digest()
+    return b""

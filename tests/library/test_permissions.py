@@ -1,0 +1,35 @@
+"""Files and folders that the user may not read."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+from homes import LISD
+
+IS_ROOT = os.geteuid() == 0
+UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if IS_ROOT else []
+
+pytestmark = pytest.mark.skipif(
+    IS_ROOT and not shutil.which("setpriv"), reason="root reads everything"
+)
+
+
+def run(home, *arguments):
+    command = [*UNPRIVILEGED, *LISD, "--store", home.store, *arguments]
+    return subprocess.run(command, stdout=subprocess.PIPE, check=True, timeout=100).stdout
+
+
+def test_the_reason_is_the_permission(home):
+    paths = [home.write("a.txt", "violin"), home.write("sub/b.txt", "trumpet")]
+    home.index()
+    for locked in (home / "a.txt", home / "sub"):
+        locked.chmod(0)
+    run(home, "index")
+    reasons = [json.loads(run(home, "show", path, "--json"))["reason"] for path in paths]
+    (home / "sub").chmod(0o700)
+    assert reasons == [
+        "permission denied",
+        f"{home / 'sub'}: cannot list this folder: permission denied",
+    ]
