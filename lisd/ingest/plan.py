@@ -52,7 +52,7 @@ def compare(scan: Scan, files: Files, scopes: Sequence[bytes]) -> Plan:
             if stamp is None:
                 if not any(is_within(entry.path, folder) for folder in scan.unavailable):
                     gone.append(entry)
-            elif stamp != entry.stamp or scan.reasons.get(entry.path, entry.reason) != entry.reason:
+            elif stamp != entry.stamp or _has_another_reason(entry, scan):
                 changes.append(Change(entry.path, stamp, entry))
     changes += [Change(path, stamp, None) for path, stamp in scan.stamps.items()]
     for change in changes:
@@ -60,6 +60,13 @@ def compare(scan: Scan, files: Files, scopes: Sequence[bytes]) -> Plan:
     _find_origins(changes, gone)
     changes.sort(key=lambda change: (change.origin is None, change.path))
     return Plan(changes, gone)
+
+
+def _has_another_reason(entry: Entry, scan: Scan) -> bool:
+    if entry.path in scan.reasons:
+        return scan.reasons[entry.path] != entry.reason
+    # Joining a group makes a file readable without changing its stamp.
+    return entry.reason == "permission denied" and os.access(entry.path, os.R_OK)
 
 
 def _find_origins(changes: list[Change], gone: list[Entry]) -> None:

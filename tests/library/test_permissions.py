@@ -33,3 +33,12 @@ def test_the_reason_is_the_permission(home):
         "permission denied",
         f"{home / 'sub'}: cannot list this folder: permission denied",
     ]
+
+
+@pytest.mark.skipif(not IS_ROOT, reason="only root can gain rights")
+def test_a_file_is_read_once_the_user_has_gained_the_right(home):
+    home.write("a.txt", "violin").chmod(0)
+    run(home, "index", home.folder)
+    assert home.hits() == set()
+    home.index()
+    assert home.hits("violin") == {"a.txt"}
