@@ -49,7 +49,7 @@ def watch(folders: Folders = None) -> None:
 
 
 @app.command()
-def forget(folder: Path) -> None:
+def forget(folder: Annotated[Path, typer.Argument(readable=False)]) -> None:
     """Stop indexing a folder. Its files and its tags are kept.
 
     Example: lisd forget ~/Downloads

@@ -42,3 +42,12 @@ def test_a_file_is_read_once_the_user_has_gained_the_right(home):
     assert home.hits() == set()
     home.index()
     assert home.hits("violin") == {"a.txt"}
+
+
+def test_an_unreadable_folder_can_be_forgotten(home):
+    home.write("a.txt", "violin")
+    home.index()
+    home.folder.chmod(0)
+    run(home, "forget", home.folder)
+    home.folder.chmod(0o700)
+    assert home.hits() == set()
