@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from unicodedata import normalize
 
 IGNORE_FILE = b".lisdignore"
+_EVERYTHING = re.compile("")
 
 # Each built-in pattern is a whole name, `prefix*`, `*suffix` or, with a final slash, a folder's
 # name, in any letter case.
@@ -80,6 +81,10 @@ class Ignore:
                 return found
         return self.rule(path, is_dir)
 
+    def has_unreadable_rules(self, folder: bytes) -> bool:
+        """Such a folder's entries are all excluded."""
+        return any(rule.pattern is _EVERYTHING for rule in self._rules_in(folder))
+
     def _rules_in(self, folder: bytes) -> tuple[_Rule, ...]:
         """The rules for a folder's entries, strongest first."""
         unknown = []
@@ -130,7 +135,7 @@ def _read(folder: bytes) -> tuple[_Rule, ...]:
             lines = decode(file.read()).split("\n")
     except (OSError, UnreadableError):
         # It may name something private, so nothing that it could cover is indexed.
-        return (_Rule(folder + b"/", re.compile(""), False, True, f"{source} cannot be read"),)
+        return (_Rule(folder + b"/", _EVERYTHING, False, True, f"{source}, which cannot be read"),)
     return _compile(folder, [(line, f"{source}, line {n}") for n, line in enumerate(lines, 1)])
 
 

@@ -6,8 +6,7 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from lisd.errors import LisdError
-from lisd.ingest.ignore import Ignore
+from lisd.ingest.ignore import IGNORE_FILE, Ignore
 from lisd.settings import load_settings
 from lisd.store.documents import Stamp, is_within
 from lisd.store.snapshot import Snapshot
@@ -139,9 +138,12 @@ class Scanner:
         except PermissionError as error:
             self._leave_out(folder, f"cannot list this folder: {_cause(error)}")
             return []
-        except (OSError, LisdError) as error:
+        except OSError as error:
             self._scan.unavailable[folder] = _cause(error)
             return []
+        if ignore.has_unreadable_rules(folder):
+            reason = "it cannot be read, so its whole folder is left out"
+            self._leave_out(os.path.join(folder, IGNORE_FILE), reason)
         subfolders = []
         for path, is_dir in listed:
             if not is_dir:
@@ -180,5 +182,5 @@ class Scanner:
         self._scan.reasons[path] = reason
 
 
-def _cause(error: Exception) -> str:
-    return (error.strerror or "").lower() if isinstance(error, OSError) else str(error)
+def _cause(error: OSError) -> str:
+    return (error.strerror or "").lower()

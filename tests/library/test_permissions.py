@@ -51,3 +51,14 @@ def test_an_unreadable_folder_can_be_forgotten(home):
     run(home, "forget", home.folder)
     home.folder.chmod(0o700)
     assert home.hits() == set()
+
+
+def test_unreadable_ignore_rules_are_reported(home):
+    home.write("sub/a.txt", "violin")
+    rules = home.write("sub/.lisdignore", "")
+    rules.chmod(0)
+    run(home, "index", home.folder)
+    assert [problem.path for problem in home.library.status().skipped] == [str(rules)]
+    rules.chmod(0o600)
+    home.index()
+    assert (home.hits(), home.library.status().skipped) == ({"sub/a.txt"}, ())
