@@ -1,6 +1,7 @@
 """Rebuilding a store's database, and backing a store up."""
 
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from lisd.errors import DamagedStoreError, LisdError, StoreError
@@ -19,6 +20,7 @@ def rebuild(store: Store, progress: Progress | None) -> IndexReport:
     with maintenance(store):
         _save_user_data(store)
         staging = Store(store.folder, store.new_database())
+        _keep_folder_identities(store, staging)
         report = update(staging, ["/"], progress)
         staging.take_over()
         write(staging, lambda writer: None)
@@ -52,6 +54,14 @@ def _copy(store: Store, folder: Path) -> None:
     for name, data in contents.items():
         replace_file(folder / name, data)
     catch_up(Store(folder))
+
+
+def _keep_folder_identities(store: Store, staging: Store) -> None:
+    """Without them, an unplugged drive would pass for an empty folder."""
+    with suppress(DamagedStoreError):
+        with store.read() as snapshot:
+            roots = snapshot.meta.get("roots", ())
+        write(staging, lambda writer: writer.transaction.meta.put("roots", roots))
 
 
 def _save_user_data(store: Store) -> None:

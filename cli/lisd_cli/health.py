@@ -68,7 +68,7 @@ def rebuild() -> None:
     library = open_library()
     with progress_bar() as progress:
         report = library.rebuild(progress)
-    summarise(library, report)
+    summarise(library, report, "Its tags are kept; run `lisd index` when it is back.")
 
 
 @app.command()

@@ -66,9 +66,9 @@ def _warn_if_slow() -> None:
         )
 
 
-def summarise(library: Library, report: IndexReport) -> None:
+def summarise(library: Library, report: IndexReport, if_absent: str = "Its index is kept.") -> None:
     for folder in report.unavailable:
-        message(f"Cannot see {short_path(folder.path)}: {folder.reason}. Its index is kept.")
+        message(f"Cannot see {short_path(folder.path)}: {folder.reason}. {if_absent}")
     for file in report.skipped[:_MOST_LISTED]:
         message(f"Left out {short_path(file.path, file.part)}: {file.reason}")
     if len(report.skipped) > _MOST_LISTED:

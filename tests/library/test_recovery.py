@@ -276,3 +276,12 @@ def test_a_failed_backup_leaves_nothing_behind(filled):
 
     filled.run("backup", filled.base / "backup", status=1, preexec_fn=no_room)
     assert not (filled.base / "backup").exists()
+
+
+def test_a_rebuild_names_an_unplugged_drive(filled):
+    drive = filled.folder.rename(filled.base / "drive")
+    filled.folder.mkdir()
+    assert b"run `lisd index` when it is back" in filled.run("rebuild").stderr
+    drive.replace(filled.folder)
+    filled.index()
+    assert filled.hits("tag:safe") == {"a.txt"}
