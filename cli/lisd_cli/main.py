@@ -118,6 +118,11 @@ def main() -> None:
             sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:  # while a command's module loads; later ones are Typer's
+        sys.exit(130)
+    except MemoryError:
+        explain(LisdError("out of memory. Free some, or raise `ulimit -v`."))
+        sys.exit(1)
     except (LisdError, OSError) as error:
         explain(error)
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -129,3 +129,11 @@ def test_every_command_has_an_example_and_is_documented():
         assert "Example" in command.help, name
         assert f"`{name}" in reference, name
         commands += [(f"{name} {n}", c) for n, c in getattr(command, "commands", {}).items()]
+
+
+@pytest.mark.parametrize(("error", "status"), [("KeyboardInterrupt", 130), ("MemoryError", 1)])
+def test_an_interrupt_or_a_lack_of_memory_is_no_traceback(error, status):
+    script = f"from lisd_cli import main\ndef load(_): raise {error}\n"
+    script += "main.import_module = load\nmain.main()"
+    done = subprocess.run([LISD[0], "-c", script, "index"], capture_output=True)
+    assert (done.returncode, b"Traceback" in done.stderr) == (status, False)
