@@ -54,7 +54,7 @@ class Library:
     """
 
     def __init__(self, path: AnyPath | None = None) -> None:
-        self.path = (default_store() if path is None else Path(path)).expanduser().resolve()
+        self.path = _resolved(default_store() if path is None else path)
         self.store = Store(self.path)
 
     def __enter__(self) -> Library:
@@ -199,7 +199,7 @@ class Library:
         """Copy the store, while it is in use, to a new folder that is then a store itself."""
         from lisd.recovery import backup
 
-        backup(self.store, Path(folder).expanduser().resolve())
+        backup(self.store, _resolved(folder))
 
     # Looking inside
 
@@ -230,6 +230,11 @@ class Library:
         from lisd.inspection import descriptions
 
         return Context(descriptions(self.store, parse(query)))
+
+
+def _resolved(path: AnyPath) -> Path:
+    """Path's own methods raise RuntimeError for an unknown user or a loop of links."""
+    return Path(os.path.realpath(os.path.expanduser(path)))
 
 
 def _check_limit(limit: int) -> None:

@@ -13,7 +13,7 @@ def canonical(path: str | os.PathLike[str]) -> bytes:
 
 def locate(files: Files, path: str | os.PathLike[str]) -> Entry | None:
     text = os.fspath(path)
-    if "\0" in text or not _is_encodable(text):
+    if not text or "\0" in text or not _is_encodable(text):
         return None
     if entry := _file(files, text):
         return entry

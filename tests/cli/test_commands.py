@@ -137,3 +137,11 @@ def test_an_interrupt_or_a_lack_of_memory_is_no_traceback(error, status):
     script += "main.import_module = load\nmain.main()"
     done = subprocess.run([LISD[0], "-c", script, "index"], capture_output=True)
     assert (done.returncode, b"Traceback" in done.stderr) == (status, False)
+
+
+def test_paths_that_lead_nowhere(flying):
+    assert flying.json("query", 'path:""')["count"] == 0
+    assert not flying.json("show", "")["indexed"]
+    (flying.base / "loop").symlink_to("loop")
+    flying.run("status", "--store", flying.base / "loop", status=1)
+    flying.run("backup", flying.base / "loop", status=1)
