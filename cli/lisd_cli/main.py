@@ -110,6 +110,9 @@ def main() -> None:
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     explain_crashes()
+    if not (sys.stdout and sys.stderr):  # closed, as by `>&-`
+        nowhere = open(os.devnull, "w")  # noqa: SIM115
+        sys.stdout, sys.stderr = sys.stdout or nowhere, sys.stderr or nowhere
     command, arguments = arrange(sys.argv[1:])
     try:
         try:

@@ -145,3 +145,8 @@ def test_paths_that_lead_nowhere(flying):
     (flying.base / "loop").symlink_to("loop")
     flying.run("status", "--store", flying.base / "loop", status=1)
     flying.run("backup", flying.base / "loop", status=1)
+
+
+@pytest.mark.parametrize("descriptor", [1, 2])
+def test_a_closed_stream(flying, descriptor):
+    flying.run("index", preexec_fn=lambda: os.close(descriptor))
