@@ -81,6 +81,9 @@ def _parse(line: str, number: int) -> tuple[Marks, bytes]:
         if not all(isinstance(text, str) for tags in (texts, *lists) for text in tags):
             raise TypeError("paths and tags must be strings")
         path, part, digest, relative = texts
+        if not path or len(digest) not in (0, 32):
+            raise ValueError("the path is empty, or the hash does not have 32 digits")
+        part.encode()  # refuses half a surrogate pair
         place = Place(canonical(path), part, bytes.fromhex(digest))
         tags, automatic, rejected = (distinct(map(require_tag, names)) for names in lists)
         return Marks(place, tags, automatic, rejected), os.fsencode(relative)

@@ -195,7 +195,9 @@ def _file_tags(record: Document, tag: str, or_below: bool) -> list[str]:
 
 
 def _renamed(old: str, new: str, tag: str) -> str:
-    return "/".join([new, *tag.split("/")[old.count("/") + 1 :]]) if _is_below(tag, old) else tag
+    if not _is_below(tag, old):
+        return tag
+    return require_tag("/".join([new, *tag.split("/")[old.count("/") + 1 :]]))
 
 
 def _without_loops(facts: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:

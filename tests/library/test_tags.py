@@ -129,3 +129,16 @@ def test_a_bad_line_restores_nothing(home, tags, bad):
     with pytest.raises(LisdError, match="line 3"):
         tags.restore([json.dumps({"path": str(home / "a.txt"), "tags": ["x"]}), "", bad])
     assert home.hits("tag:x") == set()
+
+
+def test_a_rename_cannot_make_a_tag_too_deep_to_query(home, tags):
+    tags.add("a/b", home / "a.txt")
+    with pytest.raises(LisdError, match="levels"):
+        tags.rename("a", "x/" * 32)
+    assert home.tags("a.txt") == {"a/b"}
+
+
+@pytest.mark.parametrize("fault", [{"path": ""}, {"hash": "ab" * 600}, {"part": "\ud800"}])
+def test_a_line_that_can_name_no_document_is_malformed(tags, fault):
+    with pytest.raises(LisdError, match="line 1"):
+        tags.restore([json.dumps({"path": "/a", "tags": ["x"]} | fault)])
