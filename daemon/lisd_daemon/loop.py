@@ -56,7 +56,7 @@ class Loop:
         self._unjudged = BitMap()  # new documents that may get automatic tags
         self._reload_requested = False
         self._unavailable: dict[bytes, str] = {}
-        self._rescan_at = self._poll_at = self._ping_at = 0.0
+        self._rescan_at = self._renew_at = self._poll_at = self._ping_at = 0.0
         self._rest_at = math.inf
         self._tick = min(TICK_SECONDS, watchdog_seconds() or math.inf)
         logging.getLogger("watchdog").addHandler(_WatchFailures(self._watchers))
@@ -94,6 +94,8 @@ class Loop:
             if watcher.is_stale():
                 watcher.stop()
                 self._watch(folder)
+            elif watcher.may_have_gaps() and time.monotonic() >= self._renew_at:
+                self._renew(folder)
         now = time.monotonic()
         polled = [folder for folder, watcher in self._watchers.items() if watcher.must_poll]
         if now >= self._rescan_at:
@@ -133,10 +135,21 @@ class Loop:
 
     def _watch(self, folder: str) -> None:
         """The watch comes before the scan, so that nothing falls between them."""
-        store = os.fspath(self._library.path)
-        self._watchers[folder] = Watcher(folder, store, self._hints, self._settings.poll)
+        self._watchers[folder] = self._new_watcher(folder)
         if self._rescan_at > time.monotonic():
             self._hints.add(folder)
+
+    def _renew(self, folder: str) -> None:
+        """Like a poll, this takes only a small share of the time, however large the folder."""
+        start = time.monotonic()
+        self._watchers[folder].stop()
+        self._watchers[folder] = self._new_watcher(folder)
+        self._update([folder])
+        rest = _POLL_SHARE * (time.monotonic() - start)
+        self._renew_at = time.monotonic() + min(rest, self._settings.rescan_seconds)
+
+    def _new_watcher(self, folder: str) -> Watcher:
+        return Watcher(folder, os.fspath(self._library.path), self._hints, self._settings.poll)
 
     def _update(self, paths: list[str]) -> bool:
         """Returns whether anything had changed."""

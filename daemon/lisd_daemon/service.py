@@ -2,6 +2,7 @@
 
 import logging
 import signal
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NoReturn
@@ -28,6 +29,7 @@ def _stop(*_: object) -> NoReturn:
 def serve(library: Library, folders: Iterable[Path]) -> None:
     """Follow the library's folders until SIGTERM or SIGINT. SIGHUP reloads and rescans."""
     log_to_stderr(log)
+    warnings.filterwarnings("ignore", module="watchdog")  # of mixed-up watches, which are renewed
     with daemon_lock(library.path):
         loop = Loop(library)
         try:

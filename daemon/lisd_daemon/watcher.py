@@ -1,8 +1,10 @@
 """File-system events for one indexed folder. An event is only a hint about where to look."""
 
 import logging
+import math
 import os
 import re
+import time
 
 from watchdog import events
 from watchdog.observers import Observer
@@ -18,6 +20,8 @@ _EVENTS: list[type[events.FileSystemEvent]] = [
     *(events.FileMovedEvent, events.FileDeletedEvent, events.EventsLostEvent),
     *(events.DirCreatedEvent, events.DirAttribEvent, events.DirMovedEvent, events.DirDeletedEvent),
 ]
+_RESHAPING = (events.DirMovedEvent, events.DirDeletedEvent, events.DirAttribEvent)
+_RESHAPED_SECONDS = 1.0  # without such an event, after which the folders count as settled
 _REMOTE = re.compile(r"nfs\d?|cifs|smb3|9p|afs|ceph|vboxsf|virtiofs|drvfs|fuse\..*")
 
 
@@ -40,6 +44,7 @@ class Watcher(events.FileSystemEventHandler):
         self._identity = identity(folder)
         self._observer = Observer()
         self._started = False
+        self._reshaped_at = math.inf
         if poll or self._identity is None:
             return
         if kind := _remote_kind(folder):
@@ -64,6 +69,8 @@ class Watcher(events.FileSystemEventHandler):
             paths = [self.folder]
         elif event.is_synthetic or all(path.startswith(self._store) for path in paths):
             return  # a synthetic event follows one for a folder above it
+        elif isinstance(event, _RESHAPING):
+            self._reshaped_at = time.monotonic()
         rules = "/" + os.fsdecode(IGNORE_FILE)
         self._hints.add(*(path.removesuffix(rules) for path in paths))
 
@@ -71,6 +78,10 @@ class Watcher(events.FileSystemEventHandler):
         """Whether the folder has been replaced, has come or gone, or the watch has died."""
         threads = (self._observer, *self._observer.emitters) if self._started else ()
         return identity(self.folder) != self._identity or not all(t.is_alive() for t in threads)
+
+    def may_have_gaps(self) -> bool:
+        """watchdog loses subfolders that move in quick succession, and skips unreadable ones."""
+        return not self.must_poll and time.monotonic() > self._reshaped_at + _RESHAPED_SECONDS
 
     def stop(self) -> None:
         self._observer.stop()

@@ -198,3 +198,19 @@ def test_hints_wait_for_quiet_and_collapse_when_there_are_too_many():
         hints.add(f"/{number}")
     assert hints.take(5) == [EVERYWHERE]
     assert hints.take(0) == []
+
+
+def test_a_folder_stays_watched_after_quick_moves(home):
+    home.write("a/a/first.txt", "violin")
+    with daemon(home) as process:
+        sees(home, "violin", "a/a/first.txt")
+        process.send_signal(signal.SIGSTOP)
+        (home / "b").mkdir()
+        (home / "a").rename(home.base / "away")
+        (home / "a").mkdir()
+        (home.base / "away").rename(home / "b/b")
+        process.send_signal(signal.SIGCONT)
+        sees(home, "violin", "b/b/a/first.txt")
+        for word in ("trumpet", "chorus", "sonata"):
+            home.write("b/b/a/first.txt", word)
+            sees(home, word, "b/b/a/first.txt")
