@@ -159,6 +159,8 @@ class Tags:
         files = list(files)
         if not files and query is None:
             raise UsageError("name some files, or give a query")
+        if query is not None and not query.strip():  # most likely a variable that was not set
+            raise UsageError("the query is empty. To select every document, give `()`.")
         node = None if query is None else parse(query)
         reconcile(self._store, [canonical(file) for file in files if os.path.isfile(file)])
         with self._store.read() as snapshot:

@@ -2,6 +2,7 @@
 
 import heapq
 import os
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -19,6 +20,7 @@ _LIKENESS = 0.8
 _HINTED_LIKENESS = 0.5
 _TELLING_WORDS = 30
 _CANDIDATES = 10
+_BACKUP_NAME = rb"(?i)\.(bak|backup|old|orig|save)(\.|$)"
 
 
 def inherit(writer: Writer, place: Place, origin: Place | None, displaced: bool) -> Marks:
@@ -40,6 +42,8 @@ def inherit(writer: Writer, place: Place, origin: Place | None, displaced: bool)
         # An absent drive will come back, and its files must then find their marks.
         roots = writer.transaction.facts.folders
         was = tuple(old for old in marks.was if _is_mounted(root_of(old.path, roots)))
+        if re.search(_BACKUP_NAME, os.path.basename(place.path)):
+            was = tuple(old for old in was if old.path == place.path)  # a new version will follow
         writer.record(marks._replace(was=was))
     return marks
 

@@ -71,7 +71,10 @@ class LocalWorkers(Executor):
             self._changed.notify()
             if len(self._threads) < min(self.count, self._busy + len(self._tasks)):
                 thread = threading.Thread(target=self._serve, name="lisd-worker", daemon=True)
-                thread.start()
+                try:
+                    thread.start()
+                except RuntimeError as error:  # as under a low `ulimit -v`
+                    raise WorkerStartError(f"cannot start a reading process: {error}") from error
                 self._threads.add(thread)
         return task.future
 

@@ -50,6 +50,15 @@ def test_an_atomic_save(home, tagged, scan_between, backup):
     assert home.library.count() == 2
 
 
+def test_a_slow_save_through_a_visible_backup(home, tagged):
+    backup = tagged.rename(tagged.with_name("a.bak.txt"))
+    home.index()
+    tagged.write_text("a wholly new text")
+    backup.unlink()
+    home.index()
+    assert home.hits("tag:keep") == {"sub/a.txt"}
+
+
 def test_a_move_reads_no_text_again(home, tagged, monkeypatch):
     found = []
     commit_file = reconcile.commit.commit_file

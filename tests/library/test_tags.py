@@ -77,6 +77,8 @@ def test_a_file_can_be_tagged_before_it_is_indexed(home, tags):
 def test_nothing_is_tagged_if_one_file_is_wrong(home, tags):
     with pytest.raises(LisdError, match="no such file"):
         tags.add("x", home / "a.txt", home / "missing.txt")
+    with pytest.raises(LisdError, match="query is empty"):
+        tags.add("x", query=" ")
     for bad in ("", " / ", "a\x1bb", "x" * 3000):
         with pytest.raises(LisdError, match="cannot be a tag"):
             tags.add(bad, home / "a.txt")
