@@ -1,4 +1,4 @@
-"""Run every benchmark in turn, each beside its peers. Allow an hour, on an idle machine."""
+"""Run every benchmark in turn, each beside its peers. Allow half an hour, on an idle machine."""
 
 import argparse
 import subprocess

@@ -6,6 +6,7 @@ Only what a query needs is imported at the top, since `lisd query` must start at
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -38,12 +39,11 @@ if TYPE_CHECKING:
 AnyPath = str | os.PathLike[str]
 
 
-def default_store() -> Path:
-    if folder := os.environ.get("LISD_STORE"):
-        return Path(folder)
-    from platformdirs import user_data_path
-
-    return user_data_path("lisd")
+def default_store() -> str:
+    """As platformdirs would answer; importing it would add a fifth to a query's time."""
+    usual = "~/Library/Application Support" if sys.platform == "darwin" else "~/.local/share"
+    data = os.environ.get("XDG_DATA_HOME", "").strip() or usual
+    return os.environ.get("LISD_STORE") or os.path.join(data, "lisd")
 
 
 class Library:

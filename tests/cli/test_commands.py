@@ -106,6 +106,15 @@ def test_failures_have_a_status_and_a_cause(flying):
     assert b"folder of its own" in flying.run("status", "--store", flying.folder, status=1).stderr
 
 
+@pytest.mark.parametrize(
+    ("variable", "store"),
+    [("LISD_STORE", ""), ("XDG_DATA_HOME", "lisd"), ("HOME", ".local/share/lisd")],
+)
+def test_where_the_store_is(tmp_path, variable, store):
+    output = subprocess.check_output([*LISD, "status", "--json"], env={variable: str(tmp_path)})
+    assert json.loads(output)["store"] == str(tmp_path / store)
+
+
 def test_an_empty_store_says_what_to_run(home):
     assert b"lisd index FOLDER" in home.run("query", "wing").stderr
     assert b"lisd index FOLDER" in home.run("index", status=2).stderr
