@@ -3,6 +3,7 @@
 import argparse
 import gzip
 import json
+import os
 import random
 import subprocess
 import sys
@@ -127,6 +128,7 @@ def memory_mib(pid, field):
 
 def measure(command):
     """Wall seconds, and the peak resident MiB of all its processes together."""
+    os.sync()  # or the first to commit would pay for what others have written
     start, peak = time.perf_counter(), 0
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     done = threading.Event()

@@ -9,19 +9,29 @@ from harness import LISD, allocated_mib, figure, measure, seconds
 from lisd import Library
 
 
+def _index_with_each(folder, base):
+    (base / "recoll").mkdir()
+    (base / "recoll" / "recoll.conf").write_text(f"topdirs = {folder}\n")
+    commands = {
+        "lisd": [LISD, "--store", base / "lisd", "index", folder],
+        "recoll": ["recollindex", "-c", base / "recoll"],
+        "omindex": ["omindex", "--db", base / "omindex", "--url", "/", folder],
+    }
+    return commands, {name: measure(command) for name, command in commands.items()}
+
+
 def peers(data, scratch):
-    folder = harness.reuters(data, scratch)
-    with harness.new_folder(scratch) as base:
-        (base / "recoll").mkdir()
-        (base / "recoll" / "recoll.conf").write_text(f"topdirs = {folder}\n")
-        commands = {
-            "lisd": [LISD, "--store", base / "lisd", "index", folder],
-            "recoll": ["recollindex", "-c", base / "recoll"],
-            "omindex": ["omindex", "--db", base / "omindex", "--url", "/", folder],
-        }
-        first = {name: measure(command) for name, command in commands.items()}
-        size = {name: allocated_mib(base / name) for name in commands}
-        again = {n: median(measure(commands[n])[0] for _ in range(5)) for n in ("lisd", "recoll")}
+    """The median of three rounds, in each of which the tools take turns."""
+    folder, rounds = harness.reuters(data, scratch), []
+    for _ in range(3):
+        with harness.new_folder(scratch) as base:
+            commands, measured = _index_with_each(folder, base)
+            rounds.append(measured)
+            size = {name: allocated_mib(base / name) for name in commands}
+            again = {
+                n: median(measure(commands[n])[0] for _ in range(5)) for n in ("lisd", "recoll")
+            }
+    first = {name: sorted(measured[name] for measured in rounds)[1] for name in commands}
     time, memory = first["lisd"]
     for name, factor in (("omindex", 2), ("recoll", 3)):
         ratio = first[name][0] / time

@@ -126,11 +126,16 @@ def edits(data, scratch):
                     (folder / f"{number}.txt").write_text(f"{source.choice(texts)} {word}")
                 until(lambda word=word: library.count(word) and not library.status().pending)
                 if done % 10_000 == 0:
-                    size, own = (
+                    size, busy = (
                         harness.allocated_mib(library.path),
                         memory_mib(daemon.pid, "RssAnon"),
                     )
-                    figure(f"After {done:,} edits", f"store {size:.1f} MiB, memory {own:.0f} MiB")
+                    time.sleep(8)
+                    own = memory_mib(daemon.pid, "RssAnon")
+                    figure(
+                        f"After {done:,} edits",
+                        f"store {size:.1f} MiB; memory {busy:.0f}, at rest {own:.0f}",
+                    )
             figure(
                 "Still tagged",
                 str(library.count("tag:tenth")),

@@ -42,8 +42,10 @@ def watch(folders: Folders = None) -> None:
 
     Example: lisd watch ~/Documents
     """
+    from lisd_daemon.memory import restart_on_system_allocator
     from lisd_daemon.service import serve
 
+    restart_on_system_allocator()
     _warn_if_slow()
     serve(open_library(), folders or [])
 

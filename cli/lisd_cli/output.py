@@ -1,7 +1,6 @@
 """Printing. Text from documents, file names and tags goes through `safe` on its way out."""
 
 import dataclasses
-import json
 import os
 import re
 import sys
@@ -60,6 +59,8 @@ def write_paths(paths: Iterable[str], null: bool) -> None:
 
 
 def write_json(value: object) -> None:
+    import json
+
     write(json.dumps(value, default=_fields))
 
 

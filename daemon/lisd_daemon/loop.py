@@ -1,12 +1,9 @@
 """What the daemon does when: hints, polls, rescans, the queue, and rest."""
 
-import ctypes
-import gc
 import logging
 import math
 import os
 import time
-from contextlib import suppress
 
 from pyroaring import BitMap
 
@@ -18,6 +15,7 @@ from lisd.library import Library
 from lisd.settings import Settings, load_settings
 from lisd.workers import LocalWorkers
 from lisd_daemon.hints import EVERYWHERE, Hints
+from lisd_daemon.memory import give_back_memory
 from lisd_daemon.systemd import notify, watchdog_seconds
 from lisd_daemon.watcher import Watcher
 
@@ -217,6 +215,4 @@ class Loop:
     def _rest(self) -> None:
         self._rest_at = math.inf
         self._library.close()
-        gc.collect()
-        with suppress(AttributeError):  # glibc keeps freed memory unless it is asked not to
-            ctypes.CDLL(None).malloc_trim(0)
+        give_back_memory()

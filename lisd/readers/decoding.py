@@ -26,10 +26,11 @@ def decode(data: bytes, declared: str | None = None) -> str:
 
     label = lookup_encoding(declared or "ascii") or "ascii"
     legacy = _LEGACY if label in _UNICODE.split() else _MEANT.get(label, label)
+    evidence = data if data.translate(None, _PLAIN) else b""
     found = chardet.detect(
-        data if data.translate(None, _PLAIN) else b"",
+        evidence,
         max_bytes=len(data) + 1,
-        include_encodings=f"{_UNICODE} {legacy}".split(),
+        include_encodings=f"{_UNICODE} {legacy}".split() if evidence else None,
         no_match_encoding="utf-8",
         prefer_superset=True,
         compat_names=False,

@@ -1,6 +1,5 @@
 """The authority for what the user told lisd: an append-only file of JSON lines."""
 
-import json
 import os
 import re
 from collections.abc import Iterable
@@ -128,6 +127,8 @@ class Journal:
         return start + len(data)
 
     def _decode(self, line: bytes, offset: int) -> Event:
+        import json  # here, since a query reads no journal
+
         try:
             record = json.loads(line)
             if "fact" in record:
@@ -143,6 +144,8 @@ class Journal:
 
 
 def _lines(events: Iterable[Event]) -> bytes:
+    import json
+
     return "".join(json.dumps(_encode(event)) + "\n" for event in events).encode()
 
 

@@ -17,7 +17,7 @@ class Numbers:
 
     def __init__(self, saved: bytes = b"") -> None:
         self._saved = saved
-        self.values = vec[i32](array("i", saved))
+        self.values = vec[i32](memoryview(saved).cast("i"))
 
     def __len__(self) -> int:
         return len(self.values)
