@@ -6,12 +6,14 @@ import subprocess
 import time
 from functools import cache
 from statistics import median
+from unittest.mock import patch
 
 import harness
 import watching
 from harness import LISD, figure, seconds
 
 from lisd import Library, fca
+from lisd.store.lattice_writer import LatticeWriter
 
 HUGE = 200_000
 QUERIES = [
@@ -58,7 +60,7 @@ def indexing(data, scratch):
 
 def writer(data, scratch):
     """What a cluster can take over, and what stays with the one writer."""
-    folder, marks = recombined(data, scratch, HUGE), {}
+    folder, marks = recombined(data, scratch, HUGE), {"deltas": 0.0}
 
     def workers():
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
@@ -67,7 +69,13 @@ def writer(data, scratch):
         if stage == "Describing":
             marks.setdefault("read", time.process_time())
 
-    with harness.new_folder(scratch) as base:
+    def timed_delta(*arguments, delta=LatticeWriter._delta):
+        start = time.perf_counter()
+        found = delta(*arguments)
+        marks["deltas"] += time.perf_counter() - start
+        return found
+
+    with harness.new_folder(scratch) as base, patch.object(LatticeWriter, "_delta", timed_delta):
         before, start = workers(), time.process_time()
         Library(base).index(folder, progress=progress)
         costs = workers() - before, marks["read"] - start, time.process_time() - marks["read"]
@@ -75,6 +83,7 @@ def writer(data, scratch):
         ("Workers: reading", "Writer: index", "Writer: lattice"), costs, strict=True
     ):
         figure(f"{label}, CPU a document", f"{cost / HUGE * 1e6:.0f} µs")
+    figure("Of the lattice: finding deltas", f"{marks['deltas'] / HUGE * 1e6:.0f} µs")
 
 
 def queries(data, scratch):

@@ -97,7 +97,7 @@ def speed(data, scratch):
             ]
             ours, theirs = map(min, zip(*rounds, strict=True))
             value = f"{ours * 1e3:.2f} ms, tantivy {theirs * 1e3:.2f}: {theirs / ours:.1f}x"
-            figure(f"Query, {kind}", value, "1x; goal 2x", theirs >= ours)
+            figure(f"Query, {kind}", value, "2x", theirs >= 2 * ours)
 
 
 def start(data, scratch):
