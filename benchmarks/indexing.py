@@ -32,7 +32,8 @@ def peers(data, scratch):
                 n: median(measure(commands[n])[0] for _ in range(5)) for n in ("lisd", "recoll")
             }
     first = {name: sorted(measured[name] for measured in rounds)[1] for name in commands}
-    time, memory = first["lisd"]
+    time, memory = first["lisd"][0], max(measured["lisd"][1] for measured in rounds)
+    theirs = min(measured["recoll"][1] for measured in rounds)  # a fork can double one sample
     for name, factor in (("omindex", 2), ("recoll", 3)):
         ratio = first[name][0] / time
         value = f"{time:.1f} s, {name} {first[name][0]:.1f}: {ratio:.1f}x"
@@ -42,8 +43,8 @@ def peers(data, scratch):
     share = size["lisd"] / size["recoll"]
     value = f"{size['lisd']:.0f} MiB, recoll {size['recoll']:.0f}: {share:.0%}"
     figure("Store size", value, "at most 70%", share <= 0.7)
-    value = f"{memory:.0f} MiB, recoll {first['recoll'][1]:.0f}"
-    figure("Peak memory of all processes", value, "no more", memory <= first["recoll"][1])
+    value = f"{memory:.0f} MiB, recoll {theirs:.0f}"
+    figure("Peak memory of all processes", value, "no more", memory <= theirs)
 
 
 def tags(data, scratch):
