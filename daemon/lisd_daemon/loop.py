@@ -77,12 +77,6 @@ class Loop:
                 self._rescan_at, self._version = 0.0, None
                 self._wait_to_retry()
 
-    def close(self) -> None:
-        for watcher in self._watchers.values():
-            watcher.stop()
-        self._watchers.clear()
-        self._workers.shutdown()
-
     def _turn(self) -> None:
         self._ping()
         if self._reload_requested:
@@ -196,7 +190,9 @@ class Loop:
         notify("RELOADING=1", f"MONOTONIC_USEC={time.monotonic_ns() // 1000}")
         try:
             self._settings = load_settings(self._library.path)
-            self.close()
+            while self._watchers:
+                self._watchers.popitem()[1].stop()
+            self._workers.shutdown()
             self._workers = LocalWorkers(self._settings.workers)
             self._version, self._rescan_at = None, 0.0
             log.info("Reloaded")

@@ -1,6 +1,7 @@
 """The daemon's life: start, signals and stop."""
 
 import logging
+import os
 import signal
 import warnings
 from collections.abc import Iterable
@@ -16,32 +17,26 @@ from lisd_daemon.systemd import log_to_stderr, notify
 log = logging.getLogger("lisd")
 
 
-class _Stopped(BaseException):
-    """Raised wherever the daemon is. That is safe: an unfinished transaction leaves no trace."""
-
-
 def _stop(*_: object) -> NoReturn:
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, signal.SIG_DFL)  # a second signal ends the process at once
-    raise _Stopped
+    """End here and now, as an exception could strike inside a lock's own code.
+
+    Nothing needs unwinding: an unfinished transaction leaves no trace, and readers die with us.
+    """
+    notify("STOPPING=1")
+    log.info("Stopped")
+    os._exit(0)
 
 
 def serve(library: Library, folders: Iterable[Path]) -> None:
-    """Follow the library's folders until SIGTERM or SIGINT. SIGHUP reloads and rescans."""
+    """Follow the library's folders until SIGTERM or SIGINT ends the process."""
     log_to_stderr(log)
     warnings.filterwarnings("ignore", module="watchdog")  # of mixed-up watches, which are renewed
     with daemon_lock(library.path):
         loop = Loop(library)
-        try:
-            signal.signal(signal.SIGTERM, _stop)
-            signal.signal(signal.SIGINT, _stop)
-            signal.signal(signal.SIGHUP, lambda *_: loop.request_reload())
-            remember(library.store, folders)
-            if not library.folders:
-                log.info("There is no folder yet; waiting for `lisd index FOLDER`")
-            loop.run()
-        except _Stopped:
-            notify("STOPPING=1")
-            log.info("Stopped")
-        finally:
-            loop.close()
+        signal.signal(signal.SIGTERM, _stop)
+        signal.signal(signal.SIGINT, _stop)
+        signal.signal(signal.SIGHUP, lambda *_: loop.request_reload())
+        remember(library.store, folders)
+        if not library.folders:
+            log.info("There is no folder yet; waiting for `lisd index FOLDER`")
+        loop.run()

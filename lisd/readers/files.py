@@ -98,8 +98,9 @@ def _read(data: bytes, container: str | None, extension: str) -> Content:
 
 
 def _as_text(data: bytes) -> str:
-    """With its colour codes, a terminal's log would be taken for a binary file."""
-    return decode(re.sub(COLOUR_CODE.encode(), b"", data))
+    """Colour codes, or an old program's end-of-text mark, would make it seem a binary file."""
+    data = re.sub(COLOUR_CODE.encode(), b"", data)
+    return decode(data[:-1] if data.endswith((b"\n\x1a", b"\n\x03")) else data)
 
 
 def _read_text(text: str, data: bytes, extension: str) -> Content:

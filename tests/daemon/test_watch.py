@@ -6,7 +6,8 @@ import signal
 import socket
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import pytest
 import sample_files
@@ -65,6 +66,23 @@ def test_it_follows_every_kind_of_change(home):
     assert home.library.check() == []
 
 
+def test_sigterm_during_a_load_leaves_a_sound_store_and_no_process(home):
+    home.fill(3000)
+    with daemon(home) as process:
+        tasks = Path(f"/proc/{process.pid}/task")
+        readers = eventually(
+            lambda: " ".join(f.read_text() for f in tasks.glob("*/children")).split()
+        )
+
+    def is_gone(pid):
+        with suppress(OSError):
+            return ") Z " in Path(f"/proc/{pid}/stat").read_text()
+        return True
+
+    eventually(lambda: all(map(is_gone, readers)))
+    assert home.library.check() == []
+
+
 def test_it_survives_its_folder_being_replaced(home):
     home.write("a.txt", "violin")
     with daemon(home):
@@ -104,7 +122,7 @@ def test_it_works_beside_other_commands(home):
 
 
 def test_it_catches_up_after_events_were_lost(home):
-    queue = int(open("/proc/sys/fs/inotify/max_queued_events").read())  # noqa: SIM115
+    queue = int(Path("/proc/sys/fs/inotify/max_queued_events").read_text())
     if queue > 100_000:
         pytest.skip("this kernel's event queue is too long to fill")
     noise = [home.write(name, "") for name in (".a", ".b")]

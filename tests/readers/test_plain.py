@@ -152,6 +152,7 @@ def test_latex():
 def test_escapes_and_codes_do_not_hide_words():
     assert note(r'"one\nS\u00e4ure \ud83c\udf50 \ud800"', "a.json").text == '"one Säure 🍐 \ufffd"'
     assert note("\x1b[31merror\x1b[0m", "a.log").text == "error"
+    assert note("from DOS\r\n\x1a", "a.txt").text == "from DOS\n"
     assert note("![pear](data:image/png;base64,iVBORw0K+Ggo=)").text == "![pear](data:image/png)"
 
 
