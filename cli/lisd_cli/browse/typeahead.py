@@ -4,6 +4,15 @@ import asyncio
 
 from textual import events
 from textual.app import App
+from textual.dom import DOMNode
+
+
+async def _caught_up(node: DOMNode) -> None:
+    """A key that a node has taken from its queue may still be on its way to the next node."""
+    reached = asyncio.Event()
+    if node.call_later(reached.set):
+        while node.is_running and not reached.is_set():
+            await asyncio.sleep(0)
 
 
 class TypeaheadApp(App[None], inherit_bindings=False):
@@ -29,7 +38,10 @@ class TypeaheadApp(App[None], inherit_bindings=False):
         while event := await self._held.get():
             while self._is_busy():
                 await asyncio.sleep(0)
+            path = (self.focused or self.screen).ancestors_with_self
             await super().on_event(event)
+            for node in path:
+                await _caught_up(node)
 
     def _is_busy(self) -> bool:
         """Whether any message is on its way from the focused widget up to the app."""
