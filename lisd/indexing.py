@@ -48,7 +48,7 @@ def report(tally: Tally) -> IndexReport:
 
 def remember(store: Store, folders: Iterable[str | os.PathLike[str]]) -> None:
     with store.read() as snapshot:
-        known = set(map(os.fsdecode, snapshot.facts.folders))
+        known = set(snapshot.facts.folder_names())
     new = [path for path in dict.fromkeys(map(os.path.realpath, folders)) if path not in known]
     for path in new:
         if not os.path.isdir(path):

@@ -8,7 +8,7 @@ from lisd.ingest import keyterms
 from lisd.ingest.describe import Describer
 from lisd.ingest.scan import scanner
 from lisd.query.evaluate import Evaluator
-from lisd.query.locate import address, canonical, locate
+from lisd.query.locate import AnyPath, address, canonical, locate
 from lisd.query.syntax import Node, Value, to_text
 from lisd.query.terms import Terms
 from lisd.store.attributes import attribute_term
@@ -19,8 +19,6 @@ from lisd.store.snapshot import Snapshot
 from lisd.store.store import Store
 from lisd.store.texts import decompress_text
 from lisd.tags import distinct
-
-AnyPath = str | os.PathLike[str]
 
 COMPILED = not keyterms.__file__.endswith(".py")
 
@@ -72,7 +70,7 @@ def problem(entry: Entry) -> Problem:
 def status(store: Store) -> Status:
     with store.read() as snapshot:
         looker, concepts = scanner(store, snapshot), snapshot.lattice.counts().concepts
-        folders = tuple(map(os.fsdecode, snapshot.facts.folders))
+        folders = tuple(snapshot.facts.folder_names())
         documents, pending = len(snapshot.everything), len(snapshot.columns.get(PENDING))
         skipped = tuple(map(problem, snapshot.files.skipped()))
     absent = tuple(Problem(os.fsdecode(root), "", why) for root, why in looker.absent().items())

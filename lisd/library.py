@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from lisd.errors import UsageError
 from lisd.query.evaluate import Evaluator
-from lisd.query.locate import address
+from lisd.query.locate import AnyPath, address
 from lisd.query.parse import parse, parse_free_text
 from lisd.query.rank import rank
 from lisd.query.results import Answer, Preview
@@ -35,8 +35,6 @@ if TYPE_CHECKING:
     from lisd.store.lattice import Counts
     from lisd.suggest.service import Suggestions
     from lisd.tagging import Tags
-
-AnyPath = str | os.PathLike[str]
 
 
 def default_store() -> str:
@@ -93,7 +91,7 @@ class Library:
     @property
     def folders(self) -> list[str]:
         with self.store.read() as snapshot:
-            return [os.fsdecode(folder) for folder in snapshot.facts.folders]
+            return snapshot.facts.folder_names()
 
     @property
     def version(self) -> object:

@@ -13,9 +13,9 @@ from lisd.ingest import marking
 from lisd.ingest.queue import describe_soon
 from lisd.ingest.reconcile import reconcile
 from lisd.ingest.writer import Writer, catch_up, record_all, write_each
-from lisd.inspection import AnyPath, require_entry
+from lisd.inspection import require_entry
 from lisd.query.evaluate import Evaluator
-from lisd.query.locate import address, canonical, documents_of
+from lisd.query.locate import AnyPath, address, canonical, documents_of
 from lisd.query.parse import parse
 from lisd.store.columns import AUTOMATIC, Facet
 from lisd.store.documents import Document
@@ -59,7 +59,7 @@ class Tags:
         tag, records = require_tag(tag), self._select(files, query)
         places = {record.place for record in records}
         with self._store.read() as snapshot:
-            entails = Entailment(snapshot.facts.of(RULE)).entails
+            entails = snapshot.facts.entailment().entails
             inheritable = {
                 marks.place.digest
                 for digest in {place.digest for place in places}

@@ -7,16 +7,14 @@ import typer
 from lisd.errors import UsageError
 from lisd_cli import answers
 from lisd_cli.output import message, write, write_json, write_paths
-from lisd_cli.session import Json, complete_query, join_query, open_library
+from lisd_cli.session import Json, QueryWords, join_query, open_library
 
 app = typer.Typer()
 
 
 @app.command()
 def query(
-    words: Annotated[
-        list[str] | None, typer.Argument(metavar="[QUERY]...", autocompletion=complete_query)
-    ] = None,
+    words: QueryWords = None,
     json: Json = False,
     count: Annotated[bool, typer.Option("--count", help="Print the number of hits.")] = False,
     paths: Annotated[bool, typer.Option("--paths", help="Print the paths of all hits.")] = False,

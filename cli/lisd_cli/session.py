@@ -34,3 +34,8 @@ def complete_query(context: typer.Context, incomplete: str) -> list[str]:
     if not incomplete.startswith("tag:"):
         return []
     return [f"tag:{quoted(tag)}" for tag in complete_tag(context, incomplete[4:])]
+
+
+QueryWords = Annotated[
+    list[str] | None, typer.Argument(metavar="[QUERY]...", autocompletion=complete_query)
+]

@@ -13,12 +13,10 @@ from lisd.store.columns import FREE_TERMS, FREE_WORDS, PENDING, Facet, folded
 from lisd.store.numbers import numbers_of
 from lisd.store.snapshot import Snapshot
 from lisd.store.texts import decompress_text
-from lisd.store.userdata import RULE
-from lisd.tags import Entailment
 
 
 def check_documents(snapshot: Snapshot) -> Iterator[str]:
-    entailment = Entailment(snapshot.facts.of(RULE))
+    entailment = snapshot.facts.entailment()
     places = {entry.document: entry.place for entry in snapshot.files if entry.document is not None}
     expected: dict[Facet, BitMap] = defaultdict(BitMap)
     for document, record in snapshot.documents:

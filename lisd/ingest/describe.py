@@ -6,12 +6,10 @@ from collections.abc import Iterable
 from lisd.ingest.keyterms import key_terms
 from lisd.store.attributes import term_attribute
 from lisd.store.columns import PENDING, TAGGED
+from lisd.store.lattice import MAX_ATTRIBUTES
 from lisd.store.sequences import Tally, count_terms
 from lisd.store.snapshot import Snapshot, Transaction
-from lisd.store.userdata import RULE
-from lisd.tags import Entailment
 
-MOST_ATTRIBUTES = 24
 SMALL_COLLECTION = 200
 _LEADING_TAGS = 6  # these outrank the key terms; any others follow them
 _MOST_UNFLUSHED = 150_000  # concept records, which a waiting writer must wait to see written
@@ -25,7 +23,7 @@ class Describer:
         self._tagged = snapshot.columns.get(TAGGED)
         self._term_of = snapshot.vocabulary.term_of
         self._frequency = snapshot.term_frequency
-        self._entailment = Entailment(snapshot.facts.of(RULE))
+        self._entailment = snapshot.facts.entailment()
 
     def key_terms(self, terms: Tally) -> list[int]:
         """As attributes, the weightiest first."""
@@ -51,10 +49,10 @@ def describe(transaction: Transaction, documents: Iterable[int], deadline: float
     pending = transaction.columns.edit(PENDING)
     for document in documents:
         description = describer.key_terms_of(document)
-        if tags := describer.tags_of(document)[:MOST_ATTRIBUTES]:
+        if tags := describer.tags_of(document)[:MAX_ATTRIBUTES]:
             ids = [transaction.tag_attributes.register(tag) for tag in tags]
             description = ids[:_LEADING_TAGS] + description + ids[_LEADING_TAGS:]
-            del description[MOST_ATTRIBUTES:]
+            del description[MAX_ATTRIBUTES:]
         if not description or sorted(description) != list(lattice.description(document)):
             lattice.insert(document, description)
         pending.discard(document)

@@ -19,7 +19,6 @@ from lisd.store.snapshot import Transaction
 from lisd.store.store import Store
 from lisd.store.userdata import RULE
 from lisd.store.vocabulary import Word
-from lisd.tags import Entailment
 from lisd.text import grouping
 
 T = TypeVar("T")
@@ -73,7 +72,7 @@ def catch_up(store: Store) -> None:
 class Writer:
     def __init__(self, transaction: Transaction, settings: Settings) -> None:
         self.transaction = transaction
-        self.entailment = Entailment(transaction.facts.of(RULE))
+        self.entailment = transaction.facts.entailment()
         self.deadline = time.monotonic() + WORK_SECONDS
         self._added: dict[int, bytes] = {}  # sequences not yet counted into their terms
         self._turnover = 0
@@ -240,7 +239,7 @@ class Writer:
 
     def _apply_rule(self, rule: Fact) -> None:
         transaction = self.transaction
-        old, self.entailment = self.entailment, Entailment(transaction.facts.of(RULE))
+        old, self.entailment = self.entailment, transaction.facts.entailment()
         affected = transaction.columns.get(("tag", rule.statement[1])).copy()
         for document in affected:
             record = transaction.documents[document]

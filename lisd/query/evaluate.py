@@ -114,7 +114,7 @@ class Evaluator:
 
     def _folder(self, folder: str) -> BitMap:
         """Relative to any indexed folder, else to the folder above one, so its own name works."""
-        roots = [os.fsdecode(root) for root in self.snapshot.facts.folders]
+        roots = self.snapshot.facts.folder_names()
         found = BitMap()
         for bases in (roots, map(os.path.dirname, roots)):
             for base in bases:

@@ -4,14 +4,16 @@ import os
 
 from lisd.store.documents import Document, Entry, Files
 
+AnyPath = str | os.PathLike[str]
 
-def canonical(path: str | os.PathLike[str]) -> bytes:
+
+def canonical(path: AnyPath) -> bytes:
     """Absolute, with the links among its folders resolved, as a scan would name it."""
     folder, name = os.path.split(os.fsencode(path).rstrip(b"/") or b"/")
     return os.path.normpath(os.path.join(os.path.realpath(folder), name))
 
 
-def locate(files: Files, path: str | os.PathLike[str]) -> Entry | None:
+def locate(files: Files, path: AnyPath) -> Entry | None:
     text = os.fspath(path)
     if not text or "\0" in text or not _is_encodable(text):
         return None

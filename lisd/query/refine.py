@@ -112,7 +112,7 @@ class Refiner:
 
     def _add_folders(self) -> None:
         shared, partial = self._descend("in")
-        roots = [os.fsdecode(root) for root in self._snapshot.facts.folders]
+        roots = self._snapshot.facts.folder_names()
 
         def name(folder: str) -> Value:
             return folder_condition(self._evaluator, roots, folder)

@@ -1,6 +1,5 @@
 """What a condition without hits may have been meant to be, from the library's own words."""
 
-import os
 from string import ascii_lowercase
 
 from rapidfuzz.distance import OSA
@@ -37,7 +36,7 @@ def alternatives(evaluator: Evaluator, node: Node) -> list[Node]:
 def _values(evaluator: Evaluator, field: str, typed: str) -> list[Node]:
     """Those with a similar last level, else the field's most used ones."""
     columns, typed = evaluator.snapshot.columns, typed.casefold().rstrip("*/").rpartition("/")[2]
-    roots = [os.fsdecode(root) for root in evaluator.snapshot.facts.folders]
+    roots = evaluator.snapshot.facts.folder_names()
     sizes = {
         value: len(documents)
         for value, documents in (columns.children(field) if field == "date" else columns.all(field))

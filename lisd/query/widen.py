@@ -13,8 +13,6 @@ from lisd.query.refine import folder_condition
 from lisd.query.results import Way
 from lisd.query.syntax import Group, Node, Value, Words, all_of, conditions, to_text
 from lisd.store.attributes import term_attribute
-from lisd.store.userdata import RULE
-from lisd.tags import Entailment
 
 MOST_BROADER = 8
 MOST_NEARBY = 5
@@ -53,12 +51,12 @@ def _weaker(evaluator: Evaluator, node: Node) -> Iterator[list[Node]]:
             word = evaluator.snapshot.vocabulary.label(evaluator.snapshot.vocabulary.term(terms))
             yield [Words("", (word,), "stem", word)]
         case Value("tag", tag):
-            for above in Entailment(evaluator.snapshot.facts.of(RULE)).above(tag):
+            for above in evaluator.snapshot.facts.entailment().above(tag):
                 yield [Value("tag", above)]
         case Value("in", folder) if parent := os.path.dirname(folder.rstrip("/")):
             yield [Value("in", parent)]
         case Value("path", path) if entry := locate(evaluator.snapshot.files, path):
-            roots = [os.fsdecode(root) for root in evaluator.snapshot.facts.folders]
+            roots = evaluator.snapshot.facts.folder_names()
             yield [folder_condition(evaluator, roots, os.fsdecode(os.path.dirname(entry.path)))]
         case Value("date", date) if "-" in date and ".." not in date:
             yield [Value("date", date.rpartition("-")[0])]

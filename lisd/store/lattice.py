@@ -19,6 +19,8 @@ from lisd.store.table import Table, number_key
 
 Intent = tuple[int, ...]
 
+MAX_ATTRIBUTES = 24  # in a description
+
 # Keys of the columns table that are no attribute's.
 DESCRIBED = b"\0described"
 TOTALS = b"\0totals"

@@ -13,10 +13,16 @@ from lisd.fca.delta import UNLIMITED, Delta
 from lisd.fca.diagram import Diagram
 from lisd.fca.incidence import NO_ATTRIBUTE, Incidence
 from lisd.fca.induction import Induction, induce
-from lisd.store.lattice import DESCRIBED, TOTALS, TOTALS_FORMAT, LatticeReader, pack_description
+from lisd.store.lattice import (
+    DESCRIBED,
+    MAX_ATTRIBUTES,
+    TOTALS,
+    TOTALS_FORMAT,
+    LatticeReader,
+    pack_description,
+)
 from lisd.store.table import Table, number_key
 
-MAX_ATTRIBUTES = 24
 ALWAYS_KEPT = 12
 BUDGET = 512  # new associative concepts for one insertion of more than ALWAYS_KEPT attributes
 

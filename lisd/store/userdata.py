@@ -9,6 +9,7 @@ from xxhash import xxh3_128_digest
 from lisd.store.journal import Fact, Marks, Place
 from lisd.store.records import Meta, encode, pack, unpack
 from lisd.store.table import Table
+from lisd.tags import Entailment
 
 # Kinds of facts.
 FOLDER = "folder"  # path
@@ -31,6 +32,12 @@ class Facts:
     @cached_property
     def folders(self) -> list[bytes]:
         return [os.fsencode(path) for (path,) in self.of(FOLDER)]
+
+    def folder_names(self) -> list[str]:
+        return [os.fsdecode(folder) for folder in self.folders]
+
+    def entailment(self) -> Entailment:
+        return Entailment(self.of(RULE))
 
     def holds(self, statement: tuple[str, ...]) -> bool:
         return statement in self._statements

@@ -44,7 +44,7 @@ class Corpus:
 
     @_remembered
     def postings(self, term: int) -> Postings:
-        return self.snapshot.index.postings(self.snapshot.vocabulary.term(term).words.values())
+        return self.snapshot.index.postings(self.snapshot.vocabulary.members(term))
 
     @_remembered
     def having(self, term: int) -> BitMap:

@@ -10,11 +10,10 @@ from lisd.query.refine import folder_condition
 from lisd.query.syntax import Value, to_text
 from lisd.store.attributes import attribute_term
 from lisd.store.columns import TAGGED, Column
-from lisd.store.userdata import MANUAL, RULE
+from lisd.store.userdata import MANUAL
 from lisd.suggest.corpus import Corpus
 from lisd.suggest.results import Among, KindName
 from lisd.suggest.subject import Subject
-from lisd.tags import Entailment
 
 T = TypeVar("T")
 
@@ -68,7 +67,7 @@ class Tags:
 
     def __init__(self, corpus: Corpus, subject: Subject) -> None:
         self._snapshot = snapshot = corpus.snapshot
-        self._entailment = Entailment(snapshot.facts.of(RULE))
+        self._entailment = snapshot.facts.entailment()
         self._manual = [tag for (tag,) in snapshot.facts.of(MANUAL)]
         self._manual_trees = tuple(f"{tag.casefold()}/" for tag in self._manual)
         self._own = {tag.casefold() for tag in self._entailment.closure(subject.tags)}
@@ -116,7 +115,7 @@ class Folders:
     def __init__(self, corpus: Corpus, subject: Subject) -> None:
         self._corpus = corpus
         self._own = subject.document
-        self._roots = [os.fsdecode(root) for root in corpus.snapshot.facts.folders]
+        self._roots = corpus.snapshot.facts.folder_names()
         self.examples = corpus.snapshot.cached("folder examples", self._examples)
 
     def _places(self) -> tuple[list[Column], list[Column]]:

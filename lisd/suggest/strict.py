@@ -6,13 +6,11 @@ from lisd.ingest.describe import Describer
 from lisd.query.syntax import to_text
 from lisd.store.attributes import attribute_term
 from lisd.store.lattice_writer import induced
-from lisd.store.userdata import RULE
 from lisd.suggest.concepts import strength
 from lisd.suggest.evidence import count
 from lisd.suggest.kinds import Tags
 from lisd.suggest.ranking import Neighbourhood
 from lisd.suggest.results import KindName, Suggestion
-from lisd.tags import Entailment
 
 _MOST_EXPLANATIONS = 2
 
@@ -46,6 +44,6 @@ def _description(around: Neighbourhood) -> list[int]:
         assert subject.document is not None
         stored = snapshot.lattice.description(subject.document)
         return list(stored) or describer.key_terms_of(subject.document)
-    tags = Entailment(snapshot.facts.of(RULE)).closure(subject.tags)
+    tags = snapshot.facts.entailment().closure(subject.tags)
     attributes = map(snapshot.tag_attributes.attribute, tags)
     return describer.key_terms(subject.tally) + [a for a in attributes if a is not None]

@@ -2,21 +2,18 @@
 
 import gc
 import sys
-from typing import Annotated
 
 import typer
 
 from lisd.errors import UsageError
-from lisd_cli.session import complete_query, join_query, open_library
+from lisd_cli.session import QueryWords, join_query, open_library
 
 app = typer.Typer()
 
 
 @app.command()
 def browse(
-    words: Annotated[
-        list[str] | None, typer.Argument(metavar="[QUERY]...", autocompletion=complete_query)
-    ] = None,
+    words: QueryWords = None,
 ) -> None:
     """Navigate in the terminal: search as you type, narrow, widen, open and tag.
 
