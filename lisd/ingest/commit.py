@@ -116,7 +116,7 @@ def _replace(
     transaction, found = writer.transaction, reading.found
     assert isinstance(found, Extract)
     replaced = _discard(writer, transaction.files.get(entry.path, entry.part))
-    sequence = writer.lexicon.identify(found.language, found.spellings.split(" "))
+    sequence = writer.lexicon.identify(found.language, found.spellings)
     origin = change.origin if change.origin and change.origin.digest == entry.digest else None
     if not (origin or replaced):
         origin = departures.origin(transaction, entry, sequence)
@@ -169,7 +169,7 @@ def _relocate(
     if old.path != entry.path:
         record = record.marked(inherit(writer, record.place, old.place, displaced))
     if (name := file_name(entry.path)) != file_name(old.path):
-        writer.replace_section(document, NAME, field_spellings(name))
+        writer.replace_section(document, NAME, field_spellings(name).encode())
     writer.update(document, record)
 
 

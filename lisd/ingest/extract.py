@@ -11,11 +11,9 @@ from lisd.readers.files import attribute_tags, read_file, read_span
 from lisd.store.texts import compress_text
 from lisd.tags import clean_tag, distinct
 from lisd.text.languages import detect
-from lisd.text.words import analyse
+from lisd.text.words import GAP, analyse
 
-# These stand in a list of spellings where `lisd.store.sequences` has its separators.
-GAP = "\0"
-NEXT_SECTION = "\1"
+NEXT_SECTION = "\1 "  # like GAP, it stands for a separator of `lisd.store.sequences`
 
 NOT_AS_SCANNED = "not the file that the scan saw"
 
@@ -35,7 +33,7 @@ class Extract(NamedTuple):
     type: str
     language: str
     tags: tuple[str, ...]
-    spellings: str  # all sections, joined by spaces: one string is far cheaper to send than a list
+    spellings: bytes  # all sections, in UTF-8, with a space after each word
     text_blocks: list[bytes]
 
 
@@ -59,14 +57,10 @@ def read(job: Job) -> Reading:
 
 def extract(content: Content, path: bytes = b"") -> Extract:
     text = content.text[: len(content.text) - content.aside]
-    spellings, readings = analyse(text)
-    for field in (content.title, content.author, file_name(path)):
-        spellings.append(NEXT_SECTION)
-        spellings += field_spellings(field)
-    spellings.append(NEXT_SECTION)
-    spellings += _runs(readings)
+    body, readings = analyse(text)
     if content.aside:
-        spellings += [GAP, *field_spellings(content.text[len(text) :])]
+        readings += GAP + field_spellings(content.text[len(text) :])
+    fields = map(field_spellings, (content.title, content.author, file_name(path)))
     return Extract(
         content.title,
         content.author,
@@ -74,7 +68,7 @@ def extract(content: Content, path: bytes = b"") -> Extract:
         content.type,
         detect(text),
         _cleaned(content.tags),
-        " ".join(spellings),
+        NEXT_SECTION.join([body, *fields, readings]).encode(),
         compress_text(text),
     )
 
@@ -83,13 +77,8 @@ def file_name(path: bytes) -> str:
     return os.fsdecode(path.rpartition(b"/")[2])
 
 
-def field_spellings(text: str) -> list[str]:
-    spellings, readings = analyse(text)
-    return spellings + _runs(readings)
-
-
-def _runs(readings: list[list[str]]) -> list[str]:
-    return [spelling for run in readings for spelling in (GAP, *run)]
+def field_spellings(text: str) -> str:
+    return text and "".join(analyse(text))
 
 
 def _cleaned(tags: tuple[str, ...]) -> tuple[str, ...]:

@@ -1,10 +1,10 @@
+# mypyc: compile
 """Keeping the vocabulary in step with the documents: ids for words, and their grouping in terms."""
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import partial
 
-from lisd.ingest import extract
+from lisd.ingest.known_words import KnownWords
 from lisd.store import sequences
 from lisd.store.columns import FREE_TERMS, FREE_WORDS, Facet
 from lisd.store.snapshot import Transaction
@@ -13,7 +13,6 @@ from lisd.text.grouping import Grouping
 from lisd.text.languages import is_topical
 from lisd.text.words import fold
 
-_SEPARATORS = {extract.GAP: sequences.GAP, extract.NEXT_SECTION: sequences.NEXT_SECTION}
 _MOST_REMEMBERED = 400_000
 _FEW_UNUSED = 1000
 
@@ -50,17 +49,18 @@ class Lexicon:
         self._vocabulary = transaction.vocabulary
         self._word_ids = _Ids(transaction, FREE_WORDS, sequences.FIRST_WORD)
         self._term_ids = _Ids(transaction, FREE_TERMS, 1)
-        self._known: dict[str, dict[str, int]] = transaction.cached("known words", dict)
+        self._known: dict[str, KnownWords] = transaction.cached("known words", dict)
         self._joining: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
         self._restemmed: set[int] = set()
         self._unused: list[int] = []
 
-    def identify(self, language: str, spellings: list[str]) -> bytes:
-        known = self._known.get(language) or self._known.setdefault(language, dict(_SEPARATORS))
-        self._vocabulary.reserve(self._word_ids.limit + len(spellings))
-        return sequences.identify(spellings, known, partial(self._look_up, language, known))
+    def identify(self, language: str, spellings: bytes) -> bytes:
+        if language not in self._known:
+            self._known[language] = KnownWords()
+        self._vocabulary.reserve(self._word_ids.limit + spellings.count(b" "))
+        return self._known[language].identify(spellings, lambda text: self._look_up(language, text))
 
-    def _look_up(self, language: str, known: dict[str, int], spelling: str) -> int:
+    def _look_up(self, language: str, spelling: str) -> int:
         vocabulary = self._vocabulary
         key = word_key(fold(spelling), language, spelling)
         word = vocabulary.word_id(key)
@@ -69,7 +69,6 @@ class Lexicon:
             vocabulary.put_word(key, word)
         if not vocabulary.frequency[word] and is_topical(spelling, language):
             self._joining[language, self.grouping.stem(spelling, language)][spelling] = word
-        known[spelling] = word
         return word
 
     def release(self, words: list[int]) -> None:
@@ -106,7 +105,7 @@ class Lexicon:
         self._term_ids.save(dissolved)
         self._word_ids.save(self._sweep(len(unused)))
         self._transaction.term_frequency.reserve(self._term_ids.limit)
-        if unused or sum(map(len, self._known.values())) > _MOST_REMEMBERED:
+        if unused or sum(known.count for known in self._known.values()) > _MOST_REMEMBERED:
             self._known.clear()
         self._joining.clear()
         self._restemmed.clear()

@@ -115,7 +115,7 @@ class Writer:
         if old.user_tags != record.user_tags:
             self.transaction.columns.edit(PENDING).add(document)
 
-    def replace_section(self, document: int, section: int, spellings: list[str]) -> None:
+    def replace_section(self, document: int, section: int, spellings: bytes) -> None:
         """For the name, which is no part of the description."""
         documents = self.transaction.documents
         old = documents.sequence(document)

@@ -4,7 +4,6 @@
 The sequence has five sections. Within one, a gap separates runs that no phrase may span.
 """
 
-from collections.abc import Callable
 from typing import Final
 
 from librt.strings import BytesWriter
@@ -46,15 +45,6 @@ def unpack(sequence: bytes) -> vec[i64]:
             words = append(words, word)
             word = shift = 0
     return words
-
-
-def identify(spellings: list[str], known: dict[str, int], look_up: Callable[[str], int]) -> bytes:
-    """The sequence of the words' ids, from `known` or else from `look_up`."""
-    words = vec[i64](capacity=len(spellings))
-    for spelling in spellings:
-        word = known.get(spelling)
-        words = append(words, look_up(spelling) if word is None else word)
-    return pack(words)
 
 
 def sections(words: vec[i64]) -> list[vec[i64]]:

@@ -1,3 +1,4 @@
+# mypyc: compile
 """One named LMDB database, as seen from one transaction."""
 
 from collections.abc import Iterable, Iterator, Mapping

@@ -1,3 +1,4 @@
+# mypyc: compile
 """Words and terms.
 
 A word is one spelling in one language. A term is a group of words that share a stem and a

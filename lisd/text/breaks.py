@@ -18,8 +18,8 @@ _ANY_BREAK = f"[-\u2010\u00ad]{_LINE_END}|\ufffe\\s*+|[\r\n]\\s*+"
 def broken_chunks(text: str) -> Iterator[Pieces]:
     """The start and end of each piece of each broken chunk, without the hyphens."""
     pieces: Pieces = []
-    if text.isalnum():
-        return  # a query of one word need not wait for a pattern to compile
+    if text.isalnum() or (text.isascii() and "-" not in text):
+        return  # a query need not wait for a pattern to compile
     for match in re.finditer(_ASCII_BREAK if text.isascii() else _ANY_BREAK, text):
         end, resume = match.span()
         if not _is_inside_word(text, end, resume):

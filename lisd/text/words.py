@@ -8,23 +8,27 @@ holds no whitespace or NUL. A query that reads as several words is matched as a 
 # mypyc: compile
 
 from collections.abc import Iterable, Iterator
-from sys import intern
 from typing import Final
 
+from librt.strings import StringWriter, isspace, tolower
 from mypy_extensions import i64
 
 from lisd.text.breaks import Pieces, broken_chunks, is_one_word
 from lisd.text.characters import fold, gaps_shown, origins, plain
 from lisd.text.readings import Span, main_reading, other_readings
 
-__all__ = ["analyse", "fold", "spans", "words"]
+__all__ = ["GAP", "analyse", "fold", "spans", "words"]
 
-Analysis = tuple[list[str], list[list[str]]]
+Analysis = tuple[str, str]
 
-_CONTEXT = 6  # words on each side of a line break that a phrase can span in the other reading
-_EDGES = "\"$%'()*,-./:;<>[]"  # they change no reading at either end of a chunk
-_LONGEST_REMEMBERED = 48
-_MOST_REMEMBERED = 100_000
+GAP: Final = "\0 "  # starts a run of words, which no phrase may reach across
+
+_CONTEXT: Final = (
+    6  # words on each side of a line break that a phrase can span in the other reading
+)
+_EDGES: Final = "\"$%'()*,-./:;<>[]"  # they change no reading at either end of a chunk
+_LONGEST_REMEMBERED: Final = 48
+_MOST_REMEMBERED: Final = 100_000
 _remembered: Final[dict[str, Analysis]] = {}
 
 
@@ -34,20 +38,20 @@ def words(text: str) -> list[str]:
     >>> words("Gödel's boundary-layer in C++")
     ['gödel', 's', 'boundary', 'layer', 'in', 'c++']
     """
-    return analyse(text)[0]
+    return analyse(text)[0].split()
 
 
 def analyse(text: str) -> Analysis:
-    """The main reading, and runs of other readings, which callers must not change.
+    r"""The main reading, and runs of other readings. A space follows each word.
 
     Other readings are to be found, with phrases matching inside a run, but not to be key terms.
+    These are strings, since an object for each word would cost more than finding it.
 
     >>> analyse("e-mail getName")
-    (['e', 'mail', 'getname'], [['email'], ['get', 'name']])
+    ('e mail getname ', '\x00 email \x00 get name ')
     """
-    main: list[str] = []
-    others: list[list[str]] = []
-    rivals: list[tuple[int, int, list[str]]] = []
+    main, others = StringWriter(), StringWriter()
+    rivals: list[tuple[int, int, str]] = []
     position = 0
     for pieces in broken_chunks(text):
         _read(text[position : pieces[0][0]], main, others)
@@ -55,39 +59,55 @@ def analyse(text: str) -> Analysis:
         parts = [text[start:end] for start, end in pieces]
         joined, split = "".join(parts), " ".join(parts)
         likelier, other = (joined, split) if is_one_word(parts) else (split, joined)
-        first = len(main)
-        rival: list[str] = []
+        first, rival = len(main), StringWriter()
         _read(likelier, main, others)
         _read(other, rival, others)
-        rivals.append((first, len(main), rival))
+        rivals.append((first, len(main), rival.getvalue()))
     _read(text[position:], main, others)
-    for first, last, rival in rivals:
-        others.append(main[max(first - _CONTEXT, 0) : first] + rival + main[last : last + _CONTEXT])
-    return main, others
+    reading = main.getvalue()
+    for start, end, middle in rivals:
+        others.write(GAP + _in_context(reading, start, end, middle))
+    return reading, others.getvalue()
 
 
-def _read(text: str, main: list[str], others: list[list[str]]) -> None:
-    for chunk in text.split():
-        word = _simple_word(chunk)
-        if word:
-            main.append(word)
-        else:
-            core = chunk.strip(_EDGES)
+def _in_context(reading: str, start: int, end: int, middle: str) -> str:
+    """The words around a stretch of a reading, with others in its place."""
+    first, last = start, end
+    for _ in range(_CONTEXT):
+        first = reading.rfind(" ", 0, max(first - 1, 0)) + 1
+        last = reading.find(" ", last) + 1 or last
+    return reading[first:start] + middle + reading[end:last]
+
+
+def _read(text: str, main: StringWriter, others: StringWriter) -> None:
+    length: i64 = len(text)
+    start: i64 = 0
+    while start < length:
+        end = start
+        while end < length and not isspace(ord(text[end])):
+            end += 1
+        word_end = _simple_word_end(text, start, end)
+        if word_end > start:
+            for at in range(start, word_end):
+                main.append(tolower(ord(text[at])))
+            main.append(ord(" "))
+        elif end > start:
+            core = text[start:end].strip(_EDGES)
             reading, runs = _remembered.get(core) or _remember(core)
-            main.extend(reading)
-            others.extend(runs)
+            main.write(reading)
+            others.write(runs)
+        start = end + 1
 
 
-def _simple_word(chunk: str) -> str:
-    """The chunk's word, if it is one ASCII word with no other reading, as most are. Else ""."""
-    end: i64 = len(chunk)
-    if end > 1 and (ord(chunk[end - 1]) == ord(",") or ord(chunk[end - 1]) == ord(".")):
+def _simple_word_end(text: str, start: i64, end: i64) -> i64:
+    """Most chunks are one ASCII word with no other reading. For any other, returns `start`."""
+    if end > start and (ord(text[end - 1]) == ord(",") or ord(text[end - 1]) == ord(".")):
         end -= 1
     small: i64 = 0
     capitals: i64 = 0
     digits: i64 = 0
-    for at in range(end):
-        code: i64 = ord(chunk[at])
+    for at in range(start, end):
+        code: i64 = ord(text[at])
         if ord("a") <= code <= ord("z"):
             small += 1
         elif ord("A") <= code <= ord("Z") and small == 0:
@@ -95,23 +115,24 @@ def _simple_word(chunk: str) -> str:
         elif ord("0") <= code <= ord("9"):
             digits += 1
         else:
-            return ""
-    if 0 < digits < end or (small > 0 and capitals > 1):
-        return ""
-    word = chunk if end == len(chunk) else chunk[:end]
-    return word.lower() if capitals > 0 else word
+            return start
+    return start if 0 < digits < end - start or (small > 0 and capitals > 1) else end
+
+
+def _simple_word(chunk: str) -> str:
+    return chunk[: _simple_word_end(chunk, 0, len(chunk))].lower()
 
 
 def _remember(chunk: str) -> Analysis:
     simple = _simple_word(chunk)
     if simple:
-        return [simple], []
+        return simple + " ", ""
     text = plain(chunk)
     runs = [_only_words(run) for run in other_readings(text)]
     gapped = gaps_shown(chunk).strip()
     if " " in gapped:
         runs.append(_only_words(main_reading(plain(gapped))))
-    analysis = _only_words(main_reading(text)), [run for run in runs if run]
+    analysis = _only_words(main_reading(text)), "".join([GAP + run for run in runs if run])
     if len(chunk) <= _LONGEST_REMEMBERED:
         if len(_remembered) >= _MOST_REMEMBERED:
             _remembered.clear()
@@ -119,8 +140,12 @@ def _remember(chunk: str) -> Analysis:
     return analysis
 
 
-def _only_words(run: Iterable[Span]) -> list[str]:
-    return [intern(span[2]) for span in run]  # shared strings keep a long text's reading small
+def _only_words(run: Iterable[Span]) -> str:
+    found = StringWriter()
+    for span in run:
+        found.write(span[2])
+        found.append(ord(" "))
+    return found.getvalue()
 
 
 def spans(text: str) -> Iterator[Span]:

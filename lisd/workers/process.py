@@ -1,6 +1,7 @@
 """One worker process, seen from both ends of its socket."""
 
 import fcntl
+import gc
 import os
 import pickle
 import resource
@@ -83,6 +84,7 @@ class Worker:
 def serve(descriptor: int, memory: int) -> None:
     """The worker's main loop."""
     _die_with_parent()
+    gc.set_threshold(20_000)  # results are many small objects, and no garbage
     _, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
     if ceiling == resource.RLIM_INFINITY or memory < ceiling:
         resource.setrlimit(resource.RLIMIT_DATA, (memory, ceiling))

@@ -4,15 +4,20 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from lisd.text.words import analyse, fold, spans, words
+from lisd.text.words import GAP, analyse, fold, spans, words
 
 pytestmark = pytest.mark.kernel
+
+
+def readings(text):
+    main, others = analyse(text)
+    return main.split(), [run.split() for run in others.split(GAP)[1:]]
 
 
 def finds(query, text):
     """The index's rule, without stems: the query's words, in order, within one reading."""
     wanted = [fold(word) for word in words(query)]
-    main, others = analyse(text)
+    main, others = readings(text)
     runs = [[fold(word) for word in run] for run in (main, *others)]
     return bool(wanted) and any(
         run[at : at + len(wanted)] == wanted for run in runs for at in range(len(run))
@@ -166,7 +171,7 @@ seeded = settings(max_examples=400, derandomize=True, deadline=None)
 @seeded
 @given(texts)
 def test_words_are_clean_and_read_as_themselves(text):
-    main, others = analyse(text)
+    main, others = readings(text)
     assert all(others)
     for word in {*main, *(word for run in others for word in run)}:
         assert word.split() == [word]
@@ -188,7 +193,7 @@ def test_every_chunk_and_the_whole_reading_find_their_text(text):
 @seeded
 @given(texts)
 def test_spans_cover_exactly_the_words_of_every_reading(text):
-    main, others = analyse(text)
+    main, others = readings(text)
     found = list(spans(text))
     assert {word for _, _, word in found} == {*main, *(word for run in others for word in run)}
     assert all(0 <= start < end <= len(text) for start, end, _ in found)
