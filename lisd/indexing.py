@@ -67,7 +67,7 @@ def update(
     executor: Executor | None = None,
 ) -> IndexReport:
     tally = reconcile(store, map(canonical, paths), progress or quiet, executor)
-    drain(store, progress or quiet)
+    drain(store, progress or quiet, executor)
     if tally.counts.total() >= _BULK:
         compact(store)
     return report(tally)

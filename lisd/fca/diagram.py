@@ -14,7 +14,14 @@ from librt.vecs import vec
 from mypy_extensions import i32, i64
 
 from lisd.fca.delta import Delta
-from lisd.fca.records import copy_cover, cover_width, is_subset, pack_intent, write_cover
+from lisd.fca.records import (
+    copy_cover,
+    cover_width,
+    intent_size,
+    is_subset,
+    pack_intent,
+    write_cover,
+)
 
 
 @final
@@ -34,7 +41,9 @@ class Diagram:
         for index in range(len(delta.new)):
             intent = delta.attributes(delta.new[index])
             self._create(intent, delta, delta.upper_covers(delta.new[index]))
-            self._insert_cover(delta.generators[index], intent)
+            generator = delta.generators[index]
+            self.add_covers(pack_intent(generator), _packed(intent, generator))
+            self.edges += 1
         if delta.adds_leaf():
             lowest = delta.lowest()
             self._create(delta.description, delta, lowest)
@@ -52,6 +61,15 @@ class Diagram:
             self._delete(delta.description, lowest)
             self.leaves -= _leaves_gained(delta, lowest)
 
+    def add_covers(self, key: bytes, new: bytes) -> None:
+        """The paper's `insert-sub`, upwards: new concepts replace the covers above them.
+
+        The caller counts the new edges.
+        """
+        covers = self._covers_outside(key, new, cover_width(intent_size(key)))
+        covers.write(new)
+        self.records[key] = covers.getvalue()
+
     def _create(self, intent: vec[i32], delta: Delta, upper_covers: vec[i64]) -> None:
         covers = BytesWriter()
         for cover in upper_covers:
@@ -68,15 +86,6 @@ class Diagram:
         self.concepts -= 1
         self.edges -= len(upper_covers)
 
-    def _insert_cover(self, generator: vec[i32], intent: vec[i32]) -> None:
-        """The paper's `insert-sub`, upwards: a new concept replaces the covers above it."""
-        key, width = pack_intent(generator), cover_width(len(generator))
-        new = _packed(intent, generator)
-        covers = self._covers_outside(key, new, width)
-        covers.write(new)
-        self.edges += 1
-        self.records[key] = covers.getvalue()
-
     def _bypass_cover(
         self, generator: vec[i32], intent: vec[i32], delta: Delta, upper_covers: vec[i64]
     ) -> None:
@@ -87,13 +96,13 @@ class Diagram:
         for cover in upper_covers:
             if delta.is_modified(cover):
                 packed = _packed(delta.attributes(cover), generator)
-                if not _within_any(packed, others, width):
+                if not _within_any(packed, 0, others, width):
                     covers.write(packed)
                     self.edges += 1
         self.records[key] = covers.getvalue()
 
-    def _covers_outside(self, key: bytes, subset: bytes, width: i64) -> BytesWriter:
-        """A concept's upper covers, without those that lie within a subset of its intent."""
+    def _covers_outside(self, key: bytes, subsets: bytes, width: i64) -> BytesWriter:
+        """A concept's upper covers, without those that lie within these subsets of its intent."""
         covers = self.records.get(key)
         if covers is None:
             assert self._load is not None
@@ -101,7 +110,7 @@ class Diagram:
         kept = BytesWriter()
         start: i64 = 0
         while start < len(covers):
-            if is_subset(covers, start, subset, 0, width):
+            if _within_any(covers, start, subsets, width):
                 self.edges -= 1
             else:
                 copy_cover(kept, covers, start, width)
@@ -115,10 +124,10 @@ def _packed(cover: vec[i32], intent: vec[i32]) -> bytes:
     return packed.getvalue()
 
 
-def _within_any(cover: bytes, covers: bytes, width: i64) -> bool:
+def _within_any(cover: bytes, at: i64, covers: bytes, width: i64) -> bool:
     start: i64 = 0
     while start < len(covers):
-        if is_subset(cover, 0, covers, start, width):
+        if is_subset(cover, at, covers, start, width):
             return True
         start += width
     return False

@@ -49,6 +49,13 @@ def unpack_intent(key: bytes) -> tuple[int, ...]:
     return tuple(intent)
 
 
+def intent_size(key: bytes) -> i64:
+    size: i64 = 0
+    for index in range(i64(len(key))):
+        size += i64(0 < i64(key[index]) < 0x80)
+    return size
+
+
 def cover_width(size: i64) -> i64:
     """The bytes that one upper cover takes, in an intent of this size."""
     return max(1, (size + 7) >> 3)

@@ -12,7 +12,6 @@ from lisd.store.snapshot import Snapshot, Transaction
 
 SMALL_COLLECTION = 200
 _LEADING_TAGS = 6  # these outrank the key terms; any others follow them
-_MOST_UNFLUSHED = 150_000  # concept records, which a waiting writer must wait to see written
 
 
 class Describer:
@@ -56,8 +55,6 @@ def describe(transaction: Transaction, documents: Iterable[int], deadline: float
         if not description or sorted(description) != list(lattice.description(document)):
             lattice.insert(document, description)
         pending.discard(document)
-        if lattice.unflushed > _MOST_UNFLUSHED:
-            lattice.flush()
         if time.monotonic() > deadline:
             return
 

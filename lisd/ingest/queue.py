@@ -2,12 +2,15 @@
 
 import time
 from collections.abc import Callable
+from concurrent.futures import Executor
 from itertools import chain
 
 from pyroaring import BitMap
 
+from lisd.ingest.bulk import BulkLoad
 from lisd.ingest.describe import SMALL_COLLECTION, describe
 from lisd.ingest.progress import Progress, quiet
+from lisd.ingest.reconcile import executor_or_local
 from lisd.ingest.writer import Writer, write
 from lisd.store.columns import PENDING
 from lisd.store.locks import writer_waits
@@ -49,10 +52,18 @@ def describe_some(
     return write(store, work) if waiting(store, among) else 0
 
 
-def drain(store: Store, progress: Progress = quiet) -> None:
+def drain(store: Store, progress: Progress = quiet, executor: Executor | None = None) -> None:
+    """The writer itself describes what a bulk load has left, so each round gets somewhere."""
     total = left = waiting(store)
+
+    def report(described: int) -> None:
+        progress("Describing", max(total - left, 0) + described, total)
+
     while left:
-        progress("Describing", max(total - left, 0), total)
+        report(0)
+        if (load := BulkLoad(store)).is_worthwhile:
+            with executor_or_local(store, executor) as workers:
+                load.run(workers, report)
         left = describe_some(store)
 
 

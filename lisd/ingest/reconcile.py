@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from itertools import chain
 
@@ -35,13 +35,17 @@ def reconcile(
     `complete` says that the paths cover every change, so a moved file's old place is among them.
     """
     catch_up(store)
-    with ExitStack() as stack:
-        workers = executor or stack.enter_context(LocalWorkers(load_settings(store.folder).workers))
+    with executor_or_local(store, executor) as workers:
         run, scopes = _Run(store, workers, progress), outermost(paths)
         if missing := run.carry_out(scopes, complete or scopes == [b"/"], set()):
             # A tagged file may have been on the move during the scan, so look for it once more.
             run.carry_out([b"/"], True, missing)
     return run.batches.tally
+
+
+def executor_or_local(store: Store, executor: Executor | None) -> AbstractContextManager[Executor]:
+    """The caller's executor is left running."""
+    return nullcontext(executor) if executor else LocalWorkers(load_settings(store.folder).workers)
 
 
 class _Run:

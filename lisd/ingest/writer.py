@@ -77,6 +77,7 @@ class Writer:
         self._added: dict[int, bytes] = {}  # sequences not yet counted into their terms
         self._turnover = 0
         self._unsettled = False
+        self.has_caught_up = bool(transaction.unapplied)  # with the journal or the settings
         self._adopt(settings)
         for event in transaction.unapplied:
             self._apply(event)
@@ -196,9 +197,11 @@ class Writer:
         """The store notes the settings that shape it, so readers need no settings file."""
         meta = self.transaction.meta
         if meta.get("key terms", None) != settings.key_terms:
+            self.has_caught_up = True
             meta.put("key terms", settings.key_terms)
             self.transaction.columns.edit(PENDING).update(self.transaction.everything)
         if meta.get("stem repair", None) != settings.stem_repair:
+            self.has_caught_up = True
             meta.put("stem repair", settings.stem_repair)
             self._regroup(lambda word: True)
 

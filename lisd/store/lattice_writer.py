@@ -11,6 +11,7 @@ from pyroaring import BitMap
 from lisd.errors import LisdError
 from lisd.fca.delta import UNLIMITED, Delta
 from lisd.fca.diagram import Diagram
+from lisd.fca.growth import Growth, absorb
 from lisd.fca.incidence import NO_ATTRIBUTE, Incidence
 from lisd.fca.induction import Induction, induce
 from lisd.store.lattice import (
@@ -25,6 +26,7 @@ from lisd.store.table import Table, number_key
 
 ALWAYS_KEPT = 12
 BUDGET = 512  # new associative concepts for one insertion of more than ALWAYS_KEPT attributes
+_MOST_UNFLUSHED = 150_000  # concept records, which a waiting writer must wait to see written
 
 
 class DamagedLatticeError(LisdError):
@@ -109,7 +111,17 @@ class LatticeWriter:
         self._diagram.insert(delta)
         self._context.add(doc, kept)
         self._changed_rows.add(doc)
+        self._flush_if_due()
         return kept
+
+    def extend(self, docs: Iterable[int], descriptions: list[list[int]], growth: Growth) -> None:
+        """Describe new documents, whose deltas were found against the context as it is now."""
+        absorb(self._diagram, growth)
+        for doc, description in zip(docs, descriptions, strict=True):
+            self._context.add(doc, description)
+            self._changed_rows.add(doc)
+            self._changed_columns.update(description)
+        self._flush_if_due()
 
     def remove(self, doc: int) -> None:
         if self._context.has(doc):
@@ -123,6 +135,10 @@ class LatticeWriter:
             self._flush_rows()
             self._flush_columns()
             self._flush_concepts()
+
+    def _flush_if_due(self) -> None:
+        if self.unflushed > _MOST_UNFLUSHED:
+            self.flush()
 
     def _delta(self, attributes: list[int]) -> Delta:
         budget = BUDGET if len(attributes) > ALWAYS_KEPT else UNLIMITED

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from pyroaring import BitMap
 
@@ -26,10 +27,15 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
+class Version(NamedTuple):
+    database: Path
+    generation: int  # one more with each commit
+
+
 class Cache:
     """What a process keeps between transactions, until another process writes."""
 
-    def __init__(self, version: object) -> None:
+    def __init__(self, version: Version | None) -> None:
         self.version = version
         self.columns = ColumnCache()
         self.numbers: dict[str, Numbers] = {}
@@ -125,6 +131,12 @@ class Transaction(Snapshot):
         super().__init__(tables, cache)
         self.unapplied: list[Event] = []  # the journal's tail, which the writer must apply first
         self.events: list[Event] = []  # added to the journal before the commit
+
+    @property
+    def next_version(self) -> Version:
+        """The store's, once this has committed."""
+        assert self.version
+        return Version(self.version.database, self.version.generation + 1)
 
     @cached_property
     def lattice_writer(self) -> "LatticeWriter":

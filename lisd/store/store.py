@@ -13,7 +13,8 @@ from lisd.errors import StoreError
 from lisd.store.database import Database, MapFull, Tables, damaged
 from lisd.store.journal import Journal, replace_file, sync_folder
 from lisd.store.locks import locked, writer_lock
-from lisd.store.snapshot import Cache, Snapshot, Transaction
+from lisd.store.records import Meta
+from lisd.store.snapshot import Cache, Snapshot, Transaction, Version
 
 FORMAT = 1
 MAINTENANCE_LOCK = "maintenance.lock"  # held by a rebuild or a backup
@@ -75,8 +76,8 @@ class Store:
             if transaction.events:
                 end = self.journal.append(transaction.events, end)
             transaction.meta.put("journal", end)
-            transaction.meta.put("generation", transaction.meta.get("generation", 0) + 1)
-            cache.version = _version(database, tables)
+            cache.version = transaction.next_version
+            transaction.meta.put("generation", cache.version.generation)
             committing = time.monotonic()
         self.commit_seconds = time.monotonic() - committing
         self._write_cache = cache
@@ -170,11 +171,7 @@ class Store:
             ) from error
 
 
-def _version(database: Database, tables: Tables) -> object:
-    return database.folder, tables["meta"].get(b"generation")
-
-
 def _valid(cache: Cache, database: Database, tables: Tables) -> Cache:
     """The cache if nobody has written since it was filled, else an empty one."""
-    version = _version(database, tables)
+    version = Version(database.folder, Meta(tables["meta"]).get("generation", 0))
     return cache if cache.version == version else Cache(version)

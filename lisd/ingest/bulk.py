@@ -1,0 +1,110 @@
+"""Describing many new documents, while other processes find their deltas.
+
+No lock is held meanwhile. The deltas are those of the store as it was, so they are dropped as
+soon as anything else writes to it.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+
+from pyroaring import BitMap
+
+from lisd.fca.growth import Growth, grow, pack_run
+from lisd.ingest.describe import Describer
+from lisd.ingest.writer import Writer, write
+from lisd.store.columns import PENDING, TAGGED
+from lisd.store.lattice_writer import ALWAYS_KEPT
+from lisd.store.locks import writer_waits
+from lisd.store.snapshot import Version
+from lisd.store.store import Store
+from lisd.workers import Failure, run_each
+
+# Documents in a task. Each task first reads all earlier descriptions, so they grow with those.
+SHORTEST_RUN = 1000
+_LONGEST_RUN = 6000
+_RUN_SHARE = 8
+_DOCUMENT_WEIGHT = 1000  # bytes of a file that take as long to read
+
+# A commit rewrites most of the lattice's pages, so it waits for a share as many new concepts.
+_FEWEST_CONCEPTS = 100_000
+_COMMIT_SHARE = 3
+
+
+def _run_length(described: int) -> int:
+    return min(max(described // _RUN_SHARE, SHORTEST_RUN), _LONGEST_RUN)
+
+
+class BulkLoad:
+    """It leaves out descriptions that the budget might shorten: later deltas depend on them."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._runs: list[bytes] = []  # the described documents, and then one for each task
+        self._unapplied: deque[tuple[BitMap, list[list[int]]]] = deque()
+        self._gathered: list[Growth] = []
+        with store.read() as snapshot:
+            self._version = snapshot.version
+            self._concepts = snapshot.lattice.stored_concepts()
+            described, columns = snapshot.lattice.described(), snapshot.columns
+            self._described = len(described)
+            self._new = columns.get(PENDING) - described - columns.get(TAGGED)
+            self.is_worthwhile: bool = (
+                len(self._new) > 2 * _run_length(self._described)
+                and snapshot.meta.get("key terms", 0) <= ALWAYS_KEPT
+            )
+            if self.is_worthwhile:
+                self._runs.append(pack_run([row for _, row in snapshot.lattice.descriptions()]))
+
+    def run(self, executor: Executor, report: Callable[[int], None]) -> None:
+        """Ends early if a task fails or another writer comes. The rest then stays in the queue."""
+        done = 0
+        for _, growth in run_each(executor, grow, self._tasks(), self._weight):
+            if isinstance(growth, Failure):
+                break
+            self._gathered.append(growth)
+            done += len(self._unapplied[len(self._gathered) - 1][0])
+            report(done)
+            gathered = sum(each.concepts for each in self._gathered)
+            if gathered >= max(self._concepts // _COMMIT_SHARE, _FEWEST_CONCEPTS):
+                self._concepts += gathered
+                if not self._commit():
+                    return
+        self._commit()
+
+    def _tasks(self) -> Iterator[list[bytes]]:
+        while self._new:
+            documents = self._new[: _run_length(self._described)]
+            with self._store.read() as snapshot:
+                if snapshot.version != self._version:
+                    return
+                descriptions = list(map(Describer(snapshot).key_terms_of, documents))
+            self._new -= documents
+            self._described += len(documents)
+            self._unapplied.append((documents, descriptions))
+            self._runs.append(pack_run(descriptions))
+            yield self._runs.copy()
+
+    def _weight(self, task: list[bytes]) -> int:
+        return _run_length(self._described) * _DOCUMENT_WEIGHT
+
+    def _commit(self) -> bool:
+        """Returns whether all that was gathered is in the store."""
+
+        def work(writer: Writer) -> Version | None:
+            transaction = writer.transaction
+            if transaction.version != self._version or writer.has_caught_up:
+                return None
+            for growth, run in zip(self._gathered, self._unapplied, strict=False):
+                transaction.lattice_writer.extend(*run, growth)
+                transaction.columns.edit(PENDING).difference_update(run[0])
+                if writer_waits(self._store.folder):
+                    return None
+            return transaction.next_version
+
+        if self._gathered:
+            self._version = write(self._store, work)
+        while self._gathered:
+            self._gathered.pop()
+            self._unapplied.popleft()
+        return self._version is not None
