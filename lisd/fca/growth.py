@@ -6,6 +6,7 @@ find the deltas, and apply them to a diagram of its own, in which older concepts
 """
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 import msgpack
@@ -46,8 +47,8 @@ def grow(runs: list[bytes]) -> Growth:
                 diagram.insert(Delta(context, description))
             context.add(context.capacity(), description)
     records = diagram.records
-    extended = {key: records.pop(key) for key in sorted(older)}
-    created = {key: records[key] for key in sorted(records)}  # the writer then only merges
+    extended = [(key, records.pop(key)) for key in sorted(older)]
+    created = sorted(records.items(), key=itemgetter(0))  # the writer then only merges
     return Growth(
         msgpack.packb(created),
         msgpack.packb(extended),
@@ -59,10 +60,9 @@ def grow(runs: list[bytes]) -> Growth:
 
 def absorb(diagram: Diagram, growth: Growth) -> None:
     """The diagram must be that of the earlier runs."""
-    extended: dict[bytes, bytes] = msgpack.unpackb(growth.extended)
-    for key, covers in extended.items():
+    for key, covers in msgpack.unpackb(growth.extended, use_list=False):
         diagram.add_covers(key, covers)
-    diagram.records.update(msgpack.unpackb(growth.created))
+    diagram.records.update(msgpack.unpackb(growth.created, use_list=False))
     diagram.concepts += growth.concepts
     diagram.edges += growth.edges
     diagram.leaves += growth.leaves

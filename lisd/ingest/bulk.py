@@ -24,7 +24,7 @@ from lisd.workers import Failure, run_each
 SHORTEST_RUN = 1000
 _LONGEST_RUN = 6000
 _RUN_SHARE = 8
-_DOCUMENT_WEIGHT = 1000  # bytes of a file that take as long to read
+_DOCUMENT_WEIGHT = 400  # for `run_each`, in bytes of input
 
 # A commit rewrites most of the lattice's pages, so it waits for a share as many new concepts.
 _FEWEST_CONCEPTS = 100_000

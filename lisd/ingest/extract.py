@@ -1,6 +1,7 @@
 """The part of indexing that needs no store. It runs in worker processes."""
 
 import os
+from collections.abc import Generator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -43,20 +44,31 @@ class Reading(NamedTuple):
     found: Extract | list[Span] | None  # a document, a mailbox, or the known content
 
 
-def read(job: Job) -> Reading:
+def read(job: Job) -> Generator[None, None, Reading]:
+    """In steps, for `run_each`."""
+    digest, tags, found = _load(job)
+    if not isinstance(found, Content):
+        return Reading(digest, tags, found)
+    text = found.text[: len(found.text) - found.aside]
+    yield
+    language = detect(text)
+    yield
+    return Reading(digest, tags, _extract(found, text, language, job.path))
+
+
+def _load(job: Job) -> tuple[bytes, tuple[str, ...], Content | list[Span] | None]:
     if job.span:
-        return Reading(job.span.digest, (), extract(read_span(job.path, job.span), job.path))
+        return job.span.digest, (), read_span(job.path, job.span)
     if not _is_as_scanned(job):
         raise UnreadableError(NOT_AS_SCANNED)
     tags = _cleaned(attribute_tags(job.path))
     if job.known_digest and job.known_digest == _digest(job.path):
-        return Reading(job.known_digest, tags, None)
+        return job.known_digest, tags, None
     digest, found = read_file(job.path)
-    return Reading(digest, tags, extract(found, job.path) if isinstance(found, Content) else found)
+    return digest, tags, found
 
 
-def extract(content: Content, path: bytes = b"") -> Extract:
-    text = content.text[: len(content.text) - content.aside]
+def _extract(content: Content, text: str, language: str, path: bytes) -> Extract:
     body, readings = analyse(text)
     if content.aside:
         readings += GAP + field_spellings(content.text[len(text) :])
@@ -66,7 +78,7 @@ def extract(content: Content, path: bytes = b"") -> Extract:
         content.author,
         content.date.isoformat().replace("-", "/") if content.date else "",
         content.type,
-        detect(text),
+        language,
         _cleaned(content.tags),
         NEXT_SECTION.join([body, *fields, readings]).encode(),
         compress_text(text),

@@ -57,7 +57,6 @@ class Lexicon:
     def identify(self, language: str, spellings: bytes) -> bytes:
         if language not in self._known:
             self._known[language] = KnownWords()
-        self._vocabulary.reserve(self._word_ids.limit + spellings.count(b" "))
         return self._known[language].identify(spellings, lambda text: self._look_up(language, text))
 
     def _look_up(self, language: str, spelling: str) -> int:

@@ -138,7 +138,9 @@ class _Run:
             yield step, _weight(reading)
 
     def _read(self, jobs: Iterable[Job]) -> Iterator[Reading | Failure]:
-        return (result for _, result in run_each(self._executor, read, jobs, lambda job: job.size))
+        results: Iterator[tuple[Job, Reading | Failure]]
+        results = run_each(self._executor, read, jobs, lambda job: job.size)
+        return (result for _, result in results)
 
 
 def _weight(reading: Reading | Failure) -> int:

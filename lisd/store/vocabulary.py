@@ -88,16 +88,14 @@ class Vocabulary:
 
     # Writing. Changes are seen by reads only after `flush`.
 
-    def reserve(self, words: int) -> None:
-        self.frequency.reserve(words)
-        self.term_of.reserve(words)
-
     def word_id(self, key: bytes) -> int | None:
         value = self._tables["words"].get(key)
         return None if value is None else int.from_bytes(value)
 
     def put_word(self, key: bytes, word: int) -> None:
         self._words[key] = number_key(word)
+        self.frequency.reserve(word + 1)
+        self.term_of.reserve(word + 1)
 
     def put_cluster(self, language: str, stem: str, terms: dict[int, Term]) -> None:
         self._stems[_stem_key(language, stem)] = pack(list(terms)) if terms else b""

@@ -7,6 +7,7 @@ from typing import Any
 import Stemmer
 
 from lisd.text.characters import lower
+from lisd.text.sample import prose_sample
 
 DEFAULT = "en"
 
@@ -15,34 +16,17 @@ _ALGORITHMS = {"en": "porter", "nn": "no", "hr": "sr", "bs": "sr", "sh": "sr"}
 _LONGEST_TERM = 40
 _CHINESE_PARTICLES = frozenset("的了是吗嗎呢吧")
 
-_SAMPLE = 210  # characters; the model's time is proportional to them
-_PLACES = 3
-_WINDOW = 120
 _FEWEST_BYTES = 40  # of letters in UTF-8, where a Han character rightly counts as three
 _CONFIDENCE = 0.4  # a language shares its score with its close relatives
 
 
 def detect(text: str) -> str:
     """The language's ISO 639 code, or English if the text is too short or unclear to tell."""
-    sample = _sample(text)
+    sample = prose_sample(text)
     if len(sample.encode()) < _FEWEST_BYTES:
         return DEFAULT
     labels, confidences = _model().predict(sample)
     return str(labels[0].removeprefix("__label__")) if confidences[0] >= _CONFIDENCE else DEFAULT
-
-
-def _sample(text: str) -> str:
-    """Lower-case words from three places, since any one may be a table, a quotation or code."""
-    if len(text) > _PLACES * _WINDOW:
-        starts = (len(text) * place // _PLACES for place in range(_PLACES))
-        windows = [_prose(text[start : start + _WINDOW]) for start in starts]
-        return " ".join(window[: _SAMPLE // _PLACES] for window in windows)
-    return _prose(text)[:_SAMPLE]
-
-
-def _prose(text: str) -> str:
-    chunks = dict.fromkeys(text.lower().split())  # a table repeats a word until it seems a language
-    return " ".join([c for c in chunks if c.isalpha() or (not c.isascii() and c.isprintable())])
 
 
 @cache

@@ -2,10 +2,11 @@
 
 import functools
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from types import GeneratorType
+from typing import Any, Generic, TypeVar
 
 from lisd.errors import LisdError
 from lisd.workers.pool import LocalWorkers
@@ -17,9 +18,9 @@ R = TypeVar("R")
 SECONDS = 60.0  # for one item, plus a second for each BYTES_PER_SECOND of its size
 BYTES_PER_SECOND = 1 << 20
 # Work is weighed in bytes of input.
-ITEM_WEIGHT = 2 << 10  # what an item costs whatever its size
+ITEM_WEIGHT = 512  # what an item costs whatever its size
 GROUP_WEIGHT = 256 << 10  # tens of milliseconds: enough to hide the cost of a task
-FLIGHT_WEIGHT = 32 << 20  # seconds of work, to go on with while the consumer is busy
+FLIGHT_WEIGHT = 16 << 20  # seconds of work, to go on with while the consumer is busy
 REMOTE_WIDTH = 32
 
 
@@ -40,7 +41,7 @@ class _Flight(Generic[T, R]):
 
 def run_each(
     executor: Executor,
-    function: Callable[[T], R],
+    function: Callable[[T], Generator[None, None, R]] | Callable[[T], R],
     items: Iterable[T],
     size: Callable[[T], int] = lambda item: 0,
     *,
@@ -52,6 +53,9 @@ def run_each(
     workers run ahead, and how much longer than `seconds` an item may take. `function` must be
     importable, and items and results picklable. On an executor other than LocalWorkers, such as a
     cluster's, each task goes on to a process on its own machine, so the same limits hold.
+
+    If `function` is a generator, each `yield` lets the other items of its task catch up. A step
+    that runs many times in a row keeps its code and tables in the processor's cache.
     """
     width = executor.count if isinstance(executor, LocalWorkers) else REMOTE_WIDTH
 
@@ -107,17 +111,30 @@ def _groups(items: Iterable[T], size: Callable[[T], int]) -> Iterator[tuple[list
         yield group, total
 
 
-def _run_group(function: Callable[[T], R], group: list[T]) -> list[R | Failure]:
-    results: list[R | Failure] = []
-    for item in group:
-        try:
-            results.append(function(item))
-        except Exception as error:
-            results.append(_failure(error))
+def _run_group(function: Callable[[T], object], group: list[T]) -> list[Any]:
+    results = [_attempt(function, item) for item in group]
+    while paused := [at for at, result in enumerate(results) if type(result) is GeneratorType]:
+        for at in paused:
+            results[at] = _attempt(_resume, results[at])
     return results
 
 
-def _run_isolated(seconds: float, function: Callable[[T], R], group: list[T]) -> list[R | Failure]:
+def _attempt(function: Callable[[T], object], item: T) -> Any:
+    try:
+        return function(item)
+    except Exception as error:
+        return _failure(error)
+
+
+def _resume(steps: Generator[None, None, object]) -> object:
+    try:
+        next(steps)
+    except StopIteration as end:
+        return end.value
+    return steps
+
+
+def _run_isolated(seconds: float, function: Callable[[T], object], group: list[T]) -> list[Any]:
     return _machine_workers().submit_within(seconds, _run_group, function, group).result()
 
 
