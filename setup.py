@@ -15,7 +15,12 @@ for source in sorted(Path("lisd").rglob("*.py")):
         groups[f"lisd.{source.parts[1]}.native"].append(str(source))
 
 # Compiled modules import only each other, librt and the standard library.
-flags = ["--config-file=", "--follow-imports=skip", "--ignore-missing-imports"]
+flags = [
+    "--config-file=",
+    "--follow-imports=silent",
+    "--no-site-packages",
+    "--ignore-missing-imports",
+]
 sources = [source for group in groups.values() for source in group]
 separate = [(group, name) for name, group in groups.items()]
 extensions = mypycify(flags + sources, separate=separate, debug_level="0") if sources else []

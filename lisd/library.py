@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from lisd.errors import UsageError
 from lisd.query.evaluate import Evaluator
 from lisd.query.locate import AnyPath, address
-from lisd.query.parse import parse, parse_free_text
+from lisd.query.parse import parse
 from lisd.query.rank import rank
 from lisd.query.results import Answer, Preview
 from lisd.query.search import answer
@@ -107,13 +107,13 @@ class Library:
         With `any_word` the query is free text, of which any word may match.
         """
         _check_limit(limit)
-        node = parse_free_text(query) if any_word else parse(query)
+        node = parse(query, any_word)
         with self.store.read() as snapshot:
             text = to_text(node) if any_word else query
             return answer(Evaluator(snapshot), text, node, limit, feedback=any_word)
 
     def count(self, query: str = "", *, any_word: bool = False) -> int:
-        node = parse_free_text(query) if any_word else parse(query)
+        node = parse(query, any_word)
         with self.store.read() as snapshot:
             return len(Evaluator(snapshot).documents(node))
 
@@ -122,7 +122,7 @@ class Library:
     ) -> list[str]:
         """The hits, the best first."""
         _check_limit(limit or 0)
-        node = parse_free_text(query) if any_word else parse(query)
+        node = parse(query, any_word)
         with self.store.read() as snapshot:
             evaluator = Evaluator(snapshot)
             hits = evaluator.documents(node)

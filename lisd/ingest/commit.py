@@ -1,3 +1,4 @@
+# mypyc: compile
 """Putting what was read, and what has gone, into the store."""
 
 import datetime

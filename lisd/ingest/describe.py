@@ -1,7 +1,9 @@
+# mypyc: compile
 """Descriptions: which attributes stand for a document in the lattice, and when they are redone."""
 
 import time
 from collections.abc import Iterable
+from typing import Final
 
 from lisd.ingest.keyterms import key_terms
 from lisd.store.attributes import term_attribute
@@ -10,8 +12,8 @@ from lisd.store.lattice import MAX_ATTRIBUTES
 from lisd.store.sequences import Tally, count_terms
 from lisd.store.snapshot import Snapshot, Transaction
 
-SMALL_COLLECTION = 200
-_LEADING_TAGS = 6  # these outrank the key terms; any others follow them
+SMALL_COLLECTION: Final = 200
+_LEADING_TAGS: Final = 6  # these outrank the key terms; any others follow them
 
 
 class Describer:

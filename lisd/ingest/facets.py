@@ -1,3 +1,4 @@
+# mypyc: compile
 """The columns that a document belongs to."""
 
 import os
@@ -19,7 +20,7 @@ def facets(document: Document, entailment: Entailment) -> list[Facet]:
     user_tags = document.user_tags
     if user_tags:
         user_tags = entailment.closure(user_tags)
-        found += [TAGGED, *(("tag", tag) for tag in user_tags)]
+        found += [TAGGED, *[("tag", tag) for tag in user_tags]]
     if document.automatic_tags:
         found.append(AUTOMATIC)
         for tag in without(entailment.closure(document.automatic_tags), user_tags):

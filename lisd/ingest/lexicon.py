@@ -3,6 +3,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import Final
 
 from lisd.ingest.known_words import KnownWords
 from lisd.store import sequences
@@ -13,8 +14,8 @@ from lisd.text.grouping import Grouping
 from lisd.text.languages import is_topical
 from lisd.text.words import fold
 
-_MOST_REMEMBERED = 400_000
-_FEW_UNUSED = 1000
+_MOST_REMEMBERED: Final = 400_000
+_FEW_UNUSED: Final = 1000
 
 
 class _Ids:

@@ -6,7 +6,7 @@ from typing import Final
 
 from librt.strings import read_i32_le
 from librt.vecs import append, vec
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from lisd.store.numbers import Numbers
 from lisd.store.sequences import Tally
@@ -26,16 +26,23 @@ class Topics:
         for description in descriptions:
             size += len(description) >> 2
         tally = Tally(size)
-        members = vec[i64](capacity=size)  # per document, its topics' positions in the tally
-        starts = vec[i64]([0], capacity=self.documents + 1)
-        for description in descriptions:
+        # A place is one topic of one document. A topic's places are linked, from the last.
+        topics, owners, earlier, latest = _zeros(size), _zeros(size), _zeros(size), _zeros(size)
+        starts = _zeros(self.documents + 1)
+        place: i64 = 0
+        for document in range(self.documents):
+            description = descriptions[document]
             for index in range(0, i64(len(description)), 4):
                 attribute = i64(read_i32_le(description, index))
                 if not attribute & 1:
-                    members = append(members, tally.add(attribute, 1))
-            starts = append(starts, len(members))
+                    topic = tally.add(attribute, 1)
+                    topics[place], owners[place] = i32(topic), i32(document)
+                    earlier[place], latest[topic] = latest[topic], i32(place + 1)
+                    place += 1
+            starts[document + 1] = i32(place)
         self._attributes, self._counts = tally.items, tally.counts
-        self._members, self._starts = members, starts
+        self._topics, self._owners, self._starts = topics, owners, starts
+        self._earlier, self._latest = earlier, latest  # a place plus one
 
     def shared(self) -> list[int]:
         counts = self._counts
@@ -43,16 +50,16 @@ class Topics:
 
     def choose(
         self, most: i64, frequency: Numbers, library: i64, unwanted: list[int]
-    ) -> list[list[int]]:
+    ) -> list[tuple[int, int, list[int]]]:
         """Greedily, the topic that covers most hits not yet covered, weighed by how telling it is.
 
-        Each is followed by the topics that have just the same documents here.
+        Each comes after its count here, and before the topics with just the same documents.
         """
         weights = self._weights(frequency, library, unwanted)
         live = vec[i64]([i for i in range(len(weights)) if weights[i] > 0.0])
         gains = vec[float]([float(count) for count in self._counts])
         worth = vec[float]([1.0] * self.documents)
-        chosen: list[list[int]] = []
+        chosen: list[tuple[int, int, list[int]]] = []
         while len(chosen) < most:
             best, best_merit = i64(-1), 0.0
             for topic in live:
@@ -61,7 +68,8 @@ class Topics:
             if best < 0:
                 break
             twins = self._cover(best, gains, worth)
-            chosen.append([self._attributes[topic] for topic in twins if weights[topic] > 0.0])
+            named = [int(self._attributes[topic]) for topic in twins if weights[topic] > 0.0]
+            chosen.append((int(self._counts[best]), named[0], named[1:]))
             for topic in twins:
                 weights[topic] = 0.0
         return chosen
@@ -80,34 +88,31 @@ class Topics:
                 having = float(max(frequency.values[attribute >> 1], 1))
                 rarity = math.log(1.0 + float(library) / having)
                 rest = 1.0 - float(count) / float(self.documents)
-                focus = math.pow(float(count) / having, 0.125)
+                focus = math.sqrt(math.sqrt(math.sqrt(float(count) / having)))
                 weight = min(rarity, 4.0) * min(2.0 * rest, 1.0) * min(having, 3.0) * focus
                 weights[topic] = weight if count > 1 else weight * _SINGLE
         return weights
 
     def _cover(self, chosen: i64, gains: vec[float], worth: vec[float]) -> vec[i64]:
         """Discount the chosen topic's documents. Returns it, and the topics with just those."""
-        members, counts = self._members, self._counts
+        topics, counts = self._topics, self._counts
         twins = vec[i64]([chosen])
-        first = True
-        for document in range(self.documents):
-            start, end = self._starts[document], self._starts[document + 1]
-            if not _holds(members, start, end, chosen):
-                continue
+        place = last = i64(self._latest[chosen]) - 1
+        while place >= 0:
+            document = i64(self._owners[place])
+            start, end = i64(self._starts[document]), i64(self._starts[document + 1])
             loss = worth[document] * (1.0 - _REPEAT)
             worth[document] -= loss
             for index in range(start, end):
-                topic = members[index]
+                topic = i64(topics[index])
                 gains[topic] -= loss
-                if first and topic != chosen and counts[topic] == counts[chosen]:
+                if place == last and topic != chosen and counts[topic] == counts[chosen]:
                     twins = append(twins, topic)
             if len(twins) > 1:
-                twins = vec[i64]([topic for topic in twins if _holds(members, start, end, topic)])
-            first = False
+                twins = vec[i64]([topic for topic in twins if i32(topic) in topics[start:end]])
+            place = i64(self._earlier[place]) - 1
         return twins
 
 
-def _holds(members: vec[i64], start: i64, end: i64, topic: i64) -> bool:
-    while start < end and members[start] != topic:
-        start += 1
-    return start < end
+def _zeros(length: i64) -> vec[i32]:
+    return vec[i32]([0] * length)

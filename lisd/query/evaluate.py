@@ -1,6 +1,8 @@
+# mypyc: compile
 """The set of documents that a query matches."""
 
 import os
+from typing import Final
 
 from pyroaring import BitMap
 
@@ -14,13 +16,13 @@ from lisd.store.postings import document_set
 from lisd.store.snapshot import Snapshot
 from lisd.tags import clean_tag
 
-_SECTIONS = {
+_SECTIONS: Final = {
     "": sequences.BODY,
     "title": sequences.TITLE,
     "author": sequences.AUTHOR,
     "name": sequences.NAME,
 }
-_PHRASE_BATCH = 256  # sequences in memory at once
+_PHRASE_BATCH: Final = 256  # sequences in memory at once
 
 
 class Evaluator:
@@ -54,9 +56,21 @@ class Evaluator:
 
     def column(self, attribute: int) -> BitMap:
         """The documents described by an attribute of the lattice."""
-        if attribute not in self._columns:
-            self._columns[attribute] = self.snapshot.lattice.column(attribute)
-        return self._columns[attribute]
+        column = self._columns.get(attribute)
+        if column is None:
+            column = self._columns[attribute] = self.snapshot.lattice.column(attribute)
+        return column
+
+    def descriptions(self, documents: list[int]) -> list[bytes]:
+        """Packed, and kept until the store changes."""
+        snapshot = self.snapshot
+        known: list[bytes | None] = snapshot.cached("rows", lambda: [None] * snapshot.id_limit)
+        if unknown := [document for document in documents if known[document] is None]:
+            for document, row in zip(
+                unknown, snapshot.lattice.packed_descriptions(unknown), strict=True
+            ):
+                known[document] = row
+        return [known[document] or b"" for document in documents]
 
     def name(self, attribute: int) -> Value:
         """The attribute as a condition, which for a key term then needs no looking up."""
@@ -71,13 +85,13 @@ class Evaluator:
             return BitMap.union(*operands)
         if node.operator == "NOT":
             return self.snapshot.everything - operands[0]
-        return BitMap.intersection(*operands) if operands else self.snapshot.everything
+        return intersection(operands) if operands else self.snapshot.everything
 
     def _words(self, node: Words) -> BitMap:
         places = self.places(node)
         if len(places) == 1:
             return document_set(places[0][1])
-        candidates = list(BitMap.intersection(*(document_set(found) for _, found in places)))
+        candidates = list(intersection([document_set(found) for _, found in places]))
         section = _SECTIONS[node.field] if node.field else None
         sizes = [len(found.documents) for _, found in places]
         phrase = sequences.Phrase(
@@ -133,6 +147,14 @@ class Evaluator:
             elif first <= date and (not last or date[: len(last)] <= last):
                 parts.append(documents)
         return BitMap.union(*parts)
+
+
+def intersection(sets: list[BitMap]) -> BitMap:
+    """Of one set, that very set. `BitMap.intersection` would first copy it."""
+    common = sets[0]
+    for other in sets[1:]:
+        common = common & other
+    return common
 
 
 def _at_home(path: str) -> str:

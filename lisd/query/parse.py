@@ -27,7 +27,13 @@ _TOKEN = re.compile(
         | [“„](?P<curly>[^“”"()]*+)[“”] | [^\s()"]+ )""",
     re.VERBOSE | re.DOTALL,
 )
-_OTHER_NAMES = {"folder": "in", "dir": "in", "ext": "type", "from": "author", "subject": "title"}
+_OTHER_NAMES = {
+    "folder": "in",
+    "dir": "in",
+    "ext": "type",
+    "from": "author",
+    "subject": "title",
+}
 _ESCAPE = r'\\(["\\])|\\u\{([0-9a-f]{1,5}|10[0-9a-f]{4})\}'
 
 
@@ -46,14 +52,13 @@ class _Token(NamedTuple):
     match: re.Match[str] | None = None
 
 
-def parse(query: str) -> Node:
+def parse(query: str, any_word: bool = False) -> Node:
     _check_size(len(query), MOST_CHARACTERS, "characters")
-    return _Parser(query).parse()
+    return _free_text(query) if any_word else _Parser(query).parse()
 
 
-def parse_free_text(text: str) -> Node:
+def _free_text(text: str) -> Node:
     """Any of the words, leaving out stop words unless there are no others."""
-    _check_size(len(text), MOST_CHARACTERS, "characters")
     found = list(dict.fromkeys(words(text)))
     if text.strip() and not found:
         raise QueryError("there is no word to search for")

@@ -18,10 +18,24 @@ Match = tuple[int, int, int]
 
 
 class Needle:
-    def __init__(self, text: str, word: int, is_prefix: bool) -> None:
+    """The start of some words, and the ways in which they go on. None allows any."""
+
+    def __init__(self, text: str, word: int, endings: list[str] | None) -> None:
         self.text = text
         self.word = word
-        self.is_prefix = is_prefix
+        self.endings = endings
+
+
+def needles_of(spellings: list[str], word: int) -> list[Needle]:
+    """One search for `export` also finds `exports` and `exported`."""
+    needles: list[Needle] = []
+    endings: list[str] = []
+    for spelling in sorted(set(spellings)):
+        if not (needles and spelling.startswith(needles[-1].text)):
+            endings = []
+            needles.append(Needle(spelling, word, endings))
+        endings.insert(0, spelling[len(needles[-1].text) :])  # `c++` before `c`
+    return needles
 
 
 def _continues(text: str, position: i64) -> bool:
@@ -29,6 +43,19 @@ def _continues(text: str, position: i64) -> bool:
         return False
     character = text[position]
     return character.isalnum() and ord(character) < _UNSPACED
+
+
+def _word_end(text: str, position: int, endings: list[str] | None) -> int:
+    """Zero if the word goes on in another way."""
+    if endings is None:
+        while _continues(text, position):
+            position += 1
+        return position
+    for ending in endings:
+        end = position + len(ending)
+        if text[position:end] == ending and not _continues(text, end):
+            return end
+    return 0
 
 
 def find_matches(text: str, needles: list[Needle], start: i64) -> list[Match]:
@@ -41,12 +68,11 @@ def find_matches(text: str, needles: list[Needle], start: i64) -> list[Match]:
         position: i64 = lowered.find(needle.text, start)
         most = len(matches) + _MOST_MATCHES
         while position >= 0 and len(matches) < most:
-            end = position + len(needle.text)
-            while needle.is_prefix and _continues(lowered, end):
-                end += 1
-            if not (_continues(lowered, position - 1) or _continues(lowered, end)):
+            stem_end = position + len(needle.text)
+            end = _word_end(lowered, stem_end, needle.endings)
+            if end and not _continues(lowered, position - 1):
                 matches.append((position, end, needle.word))
-            position = lowered.find(needle.text, end)
+            position = lowered.find(needle.text, max(end, stem_end))
     matches.sort()
     return matches
 

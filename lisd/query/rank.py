@@ -1,6 +1,8 @@
+# mypyc: compile
 """Putting hits in order."""
 
 from collections import defaultdict
+from typing import Final
 
 from pyroaring import BitMap
 
@@ -10,9 +12,9 @@ from lisd.query.syntax import Node, Words, sought
 from lisd.store.attributes import attribute_term
 from lisd.store.sequences import count_terms
 
-_FEEDBACK_DOCUMENTS = 10
-_FEEDBACK_TERMS = 20
-_FEEDBACK_SHARE = 0.5  # of the final query's weight
+_FEEDBACK_DOCUMENTS: Final = 10
+_FEEDBACK_TERMS: Final = 20
+_FEEDBACK_SHARE: Final = 0.5  # of the final query's weight
 
 
 def ranking_words(node: Node) -> list[Words]:

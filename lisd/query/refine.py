@@ -1,8 +1,9 @@
+# mypyc: compile
 """The ways to narrow a query, and what all its hits share."""
 
 import os
 from collections.abc import Callable
-from itertools import filterfalse
+from typing import Final
 
 from pyroaring import BitMap
 
@@ -14,9 +15,9 @@ from lisd.store.columns import Column
 from lisd.store.userdata import RULE
 from lisd.tags import Entailment
 
-MOST_PER_KIND = 10
-_MOST_TWINS = 2
-_SAMPLE = 400  # topics are chosen on this many hits, and then counted on all
+MOST_PER_KIND: Final = 10
+_MOST_TWINS: Final = 2
+_SAMPLE: Final = 400  # topics are chosen on this many hits, and then counted on all
 
 
 class Refiner:
@@ -39,17 +40,18 @@ class Refiner:
     def _add_topics(self, own: list[int]) -> None:
         snapshot, evaluator, hits = self._snapshot, self._evaluator, self._hits
         sample = hits.to_array()[:: -(-self._count // _SAMPLE)]
-        known: dict[int, bytes] = snapshot.cached("descriptions", dict)
-        if unknown := list(filterfalse(known.__contains__, sample)):
-            known.update(zip(unknown, snapshot.lattice.packed_descriptions(unknown), strict=True))
-        topics = Topics(list(map(known.__getitem__, sample)))
-        name, column = evaluator.terms.name, evaluator.column
-        self.shared += [name(topic) for topic in topics.shared() if hits <= column(topic)]
+        topics = Topics(evaluator.descriptions(sample.tolist()))
+        terms = evaluator.terms
+        self.shared += [terms.name(t) for t in topics.shared() if hits <= evaluator.column(t)]
         frequency, library = snapshot.term_frequency, len(snapshot.everything)
-        for topic, *twins in topics.choose(MOST_PER_KIND, frequency, library, own):
-            extent, twins = hits & column(topic), twins[:_MOST_TWINS]
-            also = tuple(to_text(name(twin)) for twin in twins if hits & column(twin) == extent)
-            self.refinements.append(Refinement(to_text(name(topic)), len(extent), "topic", also))
+        for count, topic, twins in topics.choose(MOST_PER_KIND, frequency, library, own):
+            twins = twins[:_MOST_TWINS]
+            if len(sample) < self._count:
+                extent = hits & evaluator.column(topic)
+                count = len(extent)
+                twins = [twin for twin in twins if hits & evaluator.column(twin) == extent]
+            also = tuple([to_text(terms.name(twin)) for twin in twins])
+            self.refinements.append(Refinement(to_text(terms.name(topic)), count, "topic", also))
             self.topics.append(topic)
         self.refinements.sort(key=lambda refinement: -refinement.count)
 
@@ -85,8 +87,8 @@ class Refiner:
         if kind == "date":
             steps.sort(key=lambda step: step[1][0].value, reverse=True)
         for count, columns in steps:
-            add, *also = (to_text(name(column.value)) for column in columns)
-            self.refinements.append(Refinement(add, count, kind, tuple(also)))
+            names = [to_text(name(column.value)) for column in columns]
+            self.refinements.append(Refinement(names[0], count, kind, tuple(names[1:])))
 
     def _twins(
         self, steps: list[tuple[int, list[Column]]], count: int, column: Column
@@ -112,18 +114,22 @@ class Refiner:
 
     def _add_folders(self) -> None:
         shared, partial = self._descend("in")
-        roots = self._snapshot.facts.folder_names()
-
-        def name(folder: str) -> Value:
-            return folder_condition(self._evaluator, roots, folder)
-
+        evaluator, roots = self._evaluator, self._snapshot.facts.folder_names()
         if shared and any(shared[-1].startswith(root + "/") for root in roots):
-            self.shared.append(name(shared[-1]))
-        self._offer("folder", partial, name)
+            self.shared.append(folder_condition(evaluator, shared[-1]))
+        self._offer("folder", partial, lambda folder: folder_condition(evaluator, folder))
 
 
-def folder_condition(evaluator: Evaluator, roots: list[str], folder: str) -> Value:
+def folder_condition(evaluator: Evaluator, folder: str) -> Value:
     """The shortest `in:` that stands for just this folder."""
+    known: dict[str, Value] = evaluator.snapshot.cached("folder conditions", dict)
+    if folder not in known:
+        known[folder] = _shortest_in(evaluator, folder)
+    return known[folder]
+
+
+def _shortest_in(evaluator: Evaluator, folder: str) -> Value:
+    roots = evaluator.snapshot.facts.folder_names()
     if len(roots) == 1 and folder.startswith(roots[0] + "/"):
         return Value("in", folder[len(roots[0]) + 1 :])
     documents = evaluator.snapshot.columns.get(("in", folder))

@@ -49,7 +49,7 @@ def _values(evaluator: Evaluator, field: str, typed: str) -> list[Node]:
     started = [v for v in values if leaves[v].startswith(typed) or typed.startswith(leaves[v])]
     chosen = (list(dict.fromkeys(similar + started)) or values)[:_CANDIDATES]
     if field == "in":
-        return [folder_condition(evaluator, roots, folder) for folder in chosen]
+        return [folder_condition(evaluator, folder) for folder in chosen]
     return [Value(field, value) for value in chosen]
 
 

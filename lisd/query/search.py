@@ -1,5 +1,7 @@
+# mypyc: compile
 """A query's whole answer: its best hits, and every way on."""
 
+import math
 import os
 
 from lisd.query.evaluate import Evaluator
@@ -45,7 +47,7 @@ def hit(record: Document, score: float, snippet: str = "", highlights: Highlight
         path,
         record.part,
         record.title or os.path.basename(path),
-        round(score, 4),
+        math.floor(score * 1e4 + 0.5) / 1e4,
         distinct(tags) if tags else (),
         record.date.replace("/", "-"),
         snippet,

@@ -1,11 +1,12 @@
+# mypyc: compile
 """A query as a tree, and back to text."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Final, Literal
 
-TEXT_FIELDS = ("title", "author", "name")
-VALUE_FIELDS = ("about", "tag", "in", "type", "lang", "date", "is", "path")
-STATES = ("tagged", "untagged", "automatic")
+TEXT_FIELDS: Final = ("title", "author", "name")
+VALUE_FIELDS: Final = ("about", "tag", "in", "type", "lang", "date", "is", "path")
+STATES: Final = ("tagged", "untagged", "automatic")
 
 
 @dataclass(frozen=True, slots=True)

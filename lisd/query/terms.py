@@ -1,9 +1,10 @@
+# mypyc: compile
 """From the words that users type to the library's words, terms and attributes, and back."""
 
 from lisd.query.syntax import Value
 from lisd.store.attributes import attribute_term, term_attribute
 from lisd.store.snapshot import Snapshot
-from lisd.store.vocabulary import Term
+from lisd.store.vocabulary import Term, Word
 from lisd.text.languages import is_topical, stop_word_forms
 from lisd.text.words import fold, words
 
@@ -18,6 +19,7 @@ class Terms:
         self._snapshot = snapshot
         self._vocabulary = snapshot.vocabulary
         self._languages = snapshot.cached("languages", self._by_size)
+        self._words: dict[str, list[Word]] = {}
         self._found: dict[str, dict[int, Term]] = {}
         self._names: dict[int, Value] = snapshot.cached("names", dict)
 
@@ -25,15 +27,20 @@ class Terms:
         columns = self._snapshot.columns.children("lang")
         return [column.value for column in sorted(columns, key=lambda c: -len(c.documents))]
 
+    def _spelled(self, word: str) -> list[Word]:
+        if word not in self._words:
+            self._words[word] = self._vocabulary.spelled(fold(word))
+        return self._words[word]
+
     def exact(self, word: str) -> Spellings:
-        return {found.id: found.spelling for found in self._vocabulary.spelled(fold(word))}
+        return {found.id: found.spelling for found in self._spelled(word)}
 
     def starting(self, prefix: str) -> Spellings:
         return {found.id: found.spelling for found in self._vocabulary.starting(fold(prefix))}
 
     def stemmed(self, word: str) -> Spellings:
         """The word's own form, and its group in each language."""
-        groups = (term.words.items() for term in self.of(word).values())
+        groups = [term.words.items() for term in self.of(word).values()]
         spellings = self.exact(word) | {found: text for group in groups for text, found in group}
         for form in stop_word_forms(word, "en"):
             spellings |= self.exact(form)
@@ -42,11 +49,11 @@ class Terms:
     def of(self, word: str) -> dict[int, Term]:
         if word not in self._found:
             vocabulary = self._vocabulary
-            own = vocabulary.spelled(fold(word))
-            ids = (vocabulary.term_of[found.id] for found in own)
+            own = self._spelled(word)
+            ids = [vocabulary.term_of[found.id] for found in own]
             terms = {term: vocabulary.term(term) for term in ids if term}
             for language in self._languages:
-                if not any(found[1:] == (language, word) for found in own):
+                if not any(found.language == language and found.spelling == word for found in own):
                     terms |= self._of_absent(word, language)
             self._found[word] = terms
         return self._found[word]
@@ -58,8 +65,9 @@ class Terms:
         grouping = self._snapshot.cached("grouping", self._snapshot.grouping)
         stem = grouping.stem(word, language)
         cluster = list(self._vocabulary.cluster(language, stem).items())
-        groups = [list(term.words) for _, term in cluster]
-        nearest = grouping.nearest(word, stem, groups, language) if cluster else []
+        if not cluster:
+            return {}
+        nearest = grouping.nearest(word, stem, [list(term.words) for _, term in cluster], language)
         return dict(cluster[index] for index in nearest)
 
     def about(self, value: str) -> int | None:
@@ -85,9 +93,10 @@ class Terms:
 
     def name(self, attribute: int) -> Value:
         """The condition that stands for exactly this attribute."""
-        if attribute not in self._names:
-            self._names[attribute] = self._name(attribute)
-        return self._names[attribute]
+        name = self._names.get(attribute)
+        if name is None:
+            name = self._names[attribute] = self._name(attribute)
+        return name
 
     def _name(self, attribute: int) -> Value:
         term = attribute_term(attribute)

@@ -1,8 +1,10 @@
+# mypyc: compile
 """The ways up from a query, and the concepts next to it."""
 
 import os
 from collections.abc import Iterator
 from itertools import islice
+from typing import Final
 
 from pyroaring import BitMap
 
@@ -14,10 +16,10 @@ from lisd.query.results import Way
 from lisd.query.syntax import Group, Node, Value, Words, all_of, conditions, to_text
 from lisd.store.attributes import term_attribute
 
-MOST_BROADER = 8
-MOST_NEARBY = 5
-_MOST_VARIED = 12  # conditions; trying each of a very long query's would take quadratic time
-_MOST_COVERS = 6
+MOST_BROADER: Final = 8
+MOST_NEARBY: Final = 5
+_MOST_VARIED: Final = 12  # conditions; trying each of a very long query's would take quadratic time
+_MOST_COVERS: Final = 6
 
 
 def broader(evaluator: Evaluator, node: Node, hits: BitMap) -> list[Way]:
@@ -56,8 +58,7 @@ def _weaker(evaluator: Evaluator, node: Node) -> Iterator[list[Node]]:
         case Value("in", folder) if parent := os.path.dirname(folder.rstrip("/")):
             yield [Value("in", parent)]
         case Value("path", path) if entry := locate(evaluator.snapshot.files, path):
-            roots = evaluator.snapshot.facts.folder_names()
-            yield [folder_condition(evaluator, roots, os.fsdecode(os.path.dirname(entry.path)))]
+            yield [folder_condition(evaluator, os.fsdecode(os.path.dirname(entry.path)))]
         case Value("date", date) if "-" in date and ".." not in date:
             yield [Value("date", date.rpartition("-")[0])]
 
@@ -95,7 +96,11 @@ def nearby(
     """Neighbouring concepts that are not simply broader than the query."""
     concepts = Concepts(evaluator)
     ways: dict[str, Way] = {}
+    seen: set[Intent] = set()
     for intent in _neighbours(concepts, attributes[:_MOST_VARIED], topics):
+        if intent in seen:
+            continue
+        seen.add(intent)
         query = all_of(concepts.conditions(intent))
         documents = evaluator.documents(query)
         if documents and not hits <= documents:
@@ -110,7 +115,7 @@ def _neighbours(concepts: Concepts, attributes: list[int], topics: list[int]) ->
     """The query's concept, those above it, and the other parents of its main subconcepts."""
     reachable: list[int] = []
     for attribute in attributes:
-        if concepts.extent([*reachable, attribute]):
+        if concepts.size([*reachable, attribute]):
             reachable.append(attribute)
     if not reachable or not (concept := concepts.concept(reachable)):
         return
@@ -119,5 +124,7 @@ def _neighbours(concepts: Concepts, attributes: list[int], topics: list[int]) ->
     yield from islice(filter(None, covers), 2)
     for topic in topics:
         if topic not in intent and (below := concepts.concept([*intent, topic])):
-            sideways = [cover for cover in below[1] if topic in cover and set(intent) - set(cover)]
-            yield from sideways[:1]
+            for cover in below[1]:
+                if topic in cover and any(attribute not in cover for attribute in intent):
+                    yield cover
+                    break

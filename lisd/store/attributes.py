@@ -1,3 +1,4 @@
+# mypyc: compile
 """Attribute ids, as the lattice holds them: even for key terms, odd for tags."""
 
 from lisd.store.records import Meta, encode, pack, unpack

@@ -1,7 +1,8 @@
+# mypyc: compile
 """Named sets of documents: tags, facets and the store's own bookkeeping."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from pyroaring import BitMap
 
@@ -18,7 +19,7 @@ FREE_TERMS: Facet = ("store", "free terms")
 TAGGED: Facet = ("is", "tagged")
 AUTOMATIC: Facet = ("is", "automatic")
 
-_CASELESS = ("tag", "automatic tag")
+_CASELESS: Final = ("tag", "automatic tag")
 
 
 class Column(NamedTuple):
@@ -90,7 +91,8 @@ class Columns:
 
     def all(self, field: str) -> Iterator[Column]:
         self.flush()
-        return (_decode(data) for _, data in self._table.scan(field.encode() + b"\0"))
+        for _, data in self._table.scan(field.encode() + b"\0"):
+            yield _decode(data)
 
     def __iter__(self) -> Iterator[tuple[Facet, BitMap]]:
         for key, data in self._table.scan():

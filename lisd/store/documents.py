@@ -1,3 +1,4 @@
+# mypyc: compile
 """What is known of each file and each document."""
 
 from collections.abc import Iterable, Iterator
@@ -65,7 +66,8 @@ def _entry_key(path: bytes, part: str) -> bytes:
 
 
 def _entries(table: Table, prefix: bytes) -> Iterator[Entry]:
-    return (Entry._make(unpack(data)) for _, data in table.scan(prefix))
+    for _, data in table.scan(prefix):
+        yield Entry._make(unpack(data))
 
 
 class Files:

@@ -1,3 +1,4 @@
+# mypyc: compile
 """The descriptions and their concept lattice, in three tables.
 
     rows      document  -> its attributes, ascending little-endian u32
@@ -5,25 +6,28 @@
     concepts  intent    -> upper covers, as `lisd.fca.records` packs them
 
 The bottom concept is not stored, unless some document has every attribute. Queries import this
-module, so all that needs the kernel is in `lattice_writer`, and compiled code is imported
-only where it is used.
+module, so all that needs the kernel is in `lattice_writer`.
 """
 
 import struct
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
+from librt.strings import read_i32_le
+from librt.vecs import vec
+from mypy_extensions import i32
 from pyroaring import BitMap
 
+from lisd.fca.records import key_of, unpack_covers, unpack_intent, with_bottom
 from lisd.store.table import Table, number_key
 
 Intent = tuple[int, ...]
 
-MAX_ATTRIBUTES = 24  # in a description
+MAX_ATTRIBUTES: Final = 24  # in a description
 
 # Keys of the columns table that are no attribute's.
-DESCRIBED = b"\0described"
-TOTALS = b"\0totals"
+DESCRIBED: Final = b"\0described"
+TOTALS: Final = b"\0totals"
 TOTALS_FORMAT = struct.Struct("<3Q")  # concepts, edges and leaves, without the bottom
 
 
@@ -31,8 +35,18 @@ def pack_description(attributes: Sequence[int]) -> bytes:
     return struct.pack(f"<{len(attributes)}I", *attributes)
 
 
+def _attributes(packed: bytes) -> vec[i32]:
+    return vec[i32]([read_i32_le(packed, at) for at in range(0, len(packed), 4)])
+
+
 def _unpack_description(packed: bytes) -> Intent:
-    return struct.unpack(f"<{len(packed) // 4}I", packed)
+    return tuple([int(attribute) for attribute in _attributes(packed)])
+
+
+def shared_attributes(packed: bytes, other: bytes) -> list[int]:
+    """Of two packed descriptions."""
+    theirs = _attributes(other)
+    return [int(attribute) for attribute in _attributes(packed) if attribute in theirs]
 
 
 class Counts(NamedTuple):
@@ -72,16 +86,12 @@ class LatticeReader:
 
     def upper_covers(self, intent: Sequence[int]) -> list[Intent] | None:
         """The intents directly above a concept, or None if no such concept is stored."""
-        from lisd.fca.records import key_of, unpack_covers, unpack_intent
-
         key = key_of(intent)
         covers = self._concepts.get(key)
         return None if covers is None else unpack_covers(covers, unpack_intent(key))
 
     def concepts(self) -> Iterator[tuple[Intent, list[Intent]]]:
         """The intent and upper covers of every concept that has an object."""
-        from lisd.fca.records import unpack_covers, unpack_intent
-
         for key, covers in self._concepts.scan():
             intent = unpack_intent(key)
             yield intent, unpack_covers(covers, intent)
@@ -104,8 +114,6 @@ class LatticeReader:
         return TOTALS_FORMAT.unpack(packed) if packed else (0, 0, 0)
 
     def counts(self) -> Counts:
-        from lisd.fca.records import with_bottom
-
         objects = len(self._rows)
         attributes = len(self._columns) - 2 if objects else 0
         return Counts(objects, attributes, *with_bottom(*self.totals()))

@@ -1,3 +1,4 @@
+# mypyc: compile
 """Which documents have which words."""
 
 from array import array

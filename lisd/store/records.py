@@ -1,3 +1,4 @@
+# mypyc: compile
 """msgpack records, and the table of small named ones."""
 
 from collections.abc import Callable

@@ -81,7 +81,7 @@ class Tally:
         size: i64 = 8
         while size < 2 * most:
             size *= 2
-        self._slots = vec[i64]([0] * size)  # open addressing; a slot holds a position plus one
+        self._slots = vec[i32]([0] * size)  # open addressing; a slot holds a position plus one
         self.items = vec[i64](capacity=most)
         self.counts = vec[i64](capacity=most)
 
@@ -90,15 +90,15 @@ class Tally:
         mask = len(self._slots) - 1
         slot = (item * 2654435761 >> 11) & mask
         while self._slots[slot]:
-            position = self._slots[slot] - 1
+            position = i64(self._slots[slot]) - 1
             if self.items[position] == item:
                 self.counts[position] += count
                 return position
             slot = (slot + 1) & mask
         self.items = append(self.items, item)
         self.counts = append(self.counts, count)
-        self._slots[slot] = len(self.items)
-        return self._slots[slot] - 1
+        self._slots[slot] = i32(len(self.items))
+        return len(self.items) - 1
 
 
 def count_words(words: vec[i64]) -> Tally:

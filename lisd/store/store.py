@@ -5,7 +5,7 @@ import os
 import re
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -43,17 +43,17 @@ class Store:
     @contextmanager
     def read(self) -> Iterator[Snapshot]:
         """The store as of now. It never waits for a writer."""
-        with ExitStack() as stack:
-            database = self.database()
+        while True:
+            database, tables = self.database(), None
             try:
-                tables = stack.enter_context(database.transaction())
+                with database.transaction() as tables:
+                    cache = self._read_cache = _valid(self._read_cache, database, tables)
+                    yield Snapshot(tables, cache)
+                return
             except (StoreError, OSError):
-                if database is self.database():
+                # Only if a rebuild has just deleted the database is there another to try.
+                if tables is not None or database is self.database():
                     raise
-                database = self.database()  # a rebuild has just deleted the other
-                tables = stack.enter_context(database.transaction())
-            cache = self._read_cache = _valid(self._read_cache, database, tables)
-            yield Snapshot(tables, cache)
 
     def write(self, work: Callable[[Transaction], T]) -> T:
         """Run `work` and commit. It runs again from the start if the map had to grow."""

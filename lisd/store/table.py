@@ -2,12 +2,12 @@
 """One named LMDB database, as seen from one transaction."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, Final
 
 import lmdb
 from xxhash import xxh3_64_hexdigest
 
-_LONGEST = 240  # two bounded parts and a prefix fit LMDB's 511 bytes
+_LONGEST: Final = 240  # two bounded parts and a prefix fit LMDB's 511 bytes
 
 
 def number_key(number: int) -> bytes:

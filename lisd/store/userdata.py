@@ -31,10 +31,10 @@ class Facts:
 
     @cached_property
     def folders(self) -> list[bytes]:
-        return [os.fsencode(path) for (path,) in self.of(FOLDER)]
+        return [os.fsencode(path) for path in self.folder_names()]
 
     def folder_names(self) -> list[str]:
-        return [os.fsdecode(folder) for folder in self.folders]
+        return [path for (path,) in self.of(FOLDER)]
 
     def entailment(self) -> Entailment:
         return Entailment(self.of(RULE))

@@ -143,7 +143,7 @@ class Folders:
         return "filed", conditions
 
     def _name(self, folder: Column) -> str:
-        return to_text(folder_condition(self._corpus.evaluator, self._roots, folder.value))
+        return to_text(folder_condition(self._corpus.evaluator, folder.value))
 
     def _folders_of(self, document: int) -> Iterable[str]:
         """The deepest first."""
@@ -158,7 +158,7 @@ class Folders:
         corpus, labels = self._corpus, []
         for folder in elected(votes, self._folders_of):
             documents = corpus.snapshot.columns.get(("in", folder))
-            attribute = folder_condition(corpus.evaluator, self._roots, folder)
+            attribute = folder_condition(corpus.evaluator, folder)
             labels.append(
                 Label(attribute, documents, self._own is None or self._own not in documents)
             )

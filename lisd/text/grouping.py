@@ -1,9 +1,9 @@
+# mypyc: compile
 """Which words of a library are one term."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from lisd.text import languages
@@ -31,19 +31,23 @@ class Grouping:
         self._repair = repair
         self._statements = [statement for statement in statements if statement[0] in KINDS]
         self.overrides = [statement for statement in self._statements if statement[0] != COLLOCATES]
+        self._evidence: Evidence | None = None
         self._aliases: dict[str, dict[str, str]] = {}
         self._by_stem: dict[str, dict[str, list[Statement]]] = {}
 
-    @cached_property
+    @property
     def evidence(self) -> Evidence | None:
-        if self._repair == "off":
-            return None
+        if self._evidence is None and self._repair != "off":
+            self._evidence = self._load_evidence()
+        return self._evidence
+
+    def _load_evidence(self) -> Evidence:
         from lisd.text.repair.table import TableEvidence, table_evidence
 
         if self._repair == "table":
             return table_evidence()
-        learned = (found[1:] for found in reversed(self._statements) if found[0] == COLLOCATES)
-        return TableEvidence(next(learned, ()), "they share few collocates")
+        learned = [found[1:] for found in self._statements if found[0] == COLLOCATES]
+        return TableEvidence(learned[-1] if learned else (), "they share few collocates")
 
     def stem(self, word: str, language: str) -> str:
         stem = languages.stem(word, language)
@@ -58,7 +62,7 @@ class Grouping:
         # The named words take part even if the library has lost them, for their relatives' sake.
         named = {word for override in overrides for word in override[1:]}
         clusters: dict[str, list[str]] = {}
-        for word in sorted({*words, *(w for w in named if self.stem(w, language) == stem)}):
+        for word in sorted({*words, *[w for w in named if self.stem(w, language) == stem]}):
             clusters.setdefault(languages.stem(word, language), []).append(word)
         groups = [g for own in clusters for g in self._repaired(own, clusters[own], language)]
         groups = apply_overrides(groups, [Override(o[0] == MERGE, o[1:]) for o in overrides])
@@ -69,7 +73,7 @@ class Grouping:
     ) -> list[int]:
         """The indexes of the groups that a word outside the library belongs with."""
         if self.overrides_of(stem, language):
-            joined = self.split(stem, [word, *(w for group in groups for w in group)], language)
+            joined = self.split(stem, [word, *[w for group in groups for w in group]], language)
             kin = next(set(group) for group in joined if word in group)
             return [index for index, group in enumerate(groups) if not kin.isdisjoint(group)]
         if language != "en" or self.evidence is None:
@@ -100,7 +104,7 @@ class Grouping:
             for kind, *words in self.overrides:
                 if kind == MERGE:
                     stems = {languages.stem(word, language) for word in words}
-                    stems = stems.union(*(joined.get(stem, ()) for stem in stems))
+                    stems = stems.union(*[joined.get(stem, ()) for stem in stems])
                     joined.update(dict.fromkeys(stems, stems))
             self._aliases[language] = {stem: min(stems) for stem, stems in joined.items()}
         return self._aliases[language]

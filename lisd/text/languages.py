@@ -1,32 +1,50 @@
+# mypyc: compile
 """A document's language, and what depends on it: stems and stop words."""
 
 import os
 from functools import cache
-from typing import Any
+from typing import Any, Final
 
 import Stemmer
 
+import lisd.text
 from lisd.text.characters import lower
-from lisd.text.sample import prose_sample
 
-DEFAULT = "en"
+DEFAULT: Final = "en"
 
-_STOP_WORDS = os.path.join(os.path.dirname(__file__), "data", "stop_words.txt")
-_ALGORITHMS = {"en": "porter", "nn": "no", "hr": "sr", "bs": "sr", "sh": "sr"}
-_LONGEST_TERM = 40
-_CHINESE_PARTICLES = frozenset("的了是吗嗎呢吧")
+_STOP_WORDS: Final = os.path.join(os.path.dirname(lisd.text.__file__), "data", "stop_words.txt")
+_ALGORITHMS: Final = {"en": "porter", "nn": "no", "hr": "sr", "bs": "sr", "sh": "sr"}
+_LONGEST_TERM: Final = 40
+_CHINESE_PARTICLES: Final = frozenset("的了是吗嗎呢吧")
 
-_FEWEST_BYTES = 40  # of letters in UTF-8, where a Han character rightly counts as three
-_CONFIDENCE = 0.4  # a language shares its score with its close relatives
+_SAMPLE: Final = 210  # characters; the model's time is proportional to them
+_PLACES: Final = 3
+_WINDOW: Final = 120
+_FEWEST_BYTES: Final = 40  # of letters in UTF-8, where a Han character rightly counts as three
+_CONFIDENCE: Final = 0.4  # a language shares its score with its close relatives
 
 
 def detect(text: str) -> str:
     """The language's ISO 639 code, or English if the text is too short or unclear to tell."""
-    sample = prose_sample(text)
+    sample = _sample(text)
     if len(sample.encode()) < _FEWEST_BYTES:
         return DEFAULT
     labels, confidences = _model().predict(sample)
     return str(labels[0].removeprefix("__label__")) if confidences[0] >= _CONFIDENCE else DEFAULT
+
+
+def _sample(text: str) -> str:
+    """Lower-case words from three places, since any one may be a table, a quotation or code."""
+    if len(text) > _PLACES * _WINDOW:
+        starts = [len(text) * place // _PLACES for place in range(_PLACES)]
+        windows = [_prose(text[start : start + _WINDOW]) for start in starts]
+        return " ".join([window[: _SAMPLE // _PLACES] for window in windows])
+    return _prose(text)[:_SAMPLE]
+
+
+def _prose(text: str) -> str:
+    chunks = dict.fromkeys(text.lower().split())  # a table repeats a word until it seems a language
+    return " ".join([c for c in chunks if c.isalpha() or (not c.isascii() and c.isprintable())])
 
 
 @cache
@@ -74,7 +92,7 @@ def _stop_words(language: str) -> dict[str, list[str]]:
         for line in lines:
             code, _, listed = line.partition(" ")
             if code == language:
-                families = (family.split("/") for family in lower(listed).split())
+                families = [family.split("/") for family in lower(listed).split()]
                 return {word: forms for forms in families for word in forms}
     return {}
 

@@ -28,7 +28,7 @@ _CONTEXT: Final = (
 )
 _EDGES: Final = "\"$%'()*,-./:;<>[]"  # they change no reading at either end of a chunk
 _LONGEST_REMEMBERED: Final = 48
-_MOST_REMEMBERED: Final = 100_000
+_MOST_REMEMBERED = 100_000
 _remembered: Final[dict[str, Analysis]] = {}
 
 

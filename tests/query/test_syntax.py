@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lisd.query.parse import QueryError, parse, parse_free_text
+from lisd.query.parse import QueryError, parse
 from lisd.query.syntax import Value, conditions, quoted, to_text
 
 
@@ -54,9 +54,10 @@ def test_curly_quotes_are_quotes():
 
 def test_free_text_has_no_syntax():
     assert (
-        to_text(parse_free_text('the (wing) -flutter OR "tag:x')) == "wing OR flutter OR tag OR x"
+        to_text(parse('the (wing) -flutter OR "tag:x', any_word=True))
+        == "wing OR flutter OR tag OR x"
     )
-    assert to_text(parse_free_text("to be")) == "to OR be"
+    assert to_text(parse("to be", any_word=True)) == "to OR be"
 
 
 @settings(derandomize=True)
