@@ -5,7 +5,6 @@ A delta depends only on the objects before it. So any process that is sent their
 find the deltas, and apply them to a diagram of its own, in which older concepts have no covers.
 """
 
-from collections.abc import Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ import msgpack
 
 from lisd.fca.delta import Delta
 from lisd.fca.diagram import Diagram
-from lisd.fca.incidence import Incidence
+from lisd.fca.runs import Runs
 
 
 class Growth(NamedTuple):
@@ -26,28 +25,26 @@ class Growth(NamedTuple):
     leaves: int
 
 
-def pack_run(descriptions: Sequence[Sequence[int]]) -> bytes:
-    packed: bytes = msgpack.packb(descriptions)
-    return packed
+class _Older:
+    def __init__(self) -> None:
+        self.keys: list[bytes] = []
+
+    def load(self, key: bytes) -> bytes:
+        self.keys.append(key)
+        return b""
 
 
 def grow(runs: list[bytes]) -> Growth:
-    """What the last run of objects adds to the lattice of those before it."""
-    older: list[bytes] = []
-
-    def load(key: bytes) -> bytes:
-        older.append(key)
-        return b""
-
-    context, diagram = Incidence(), Diagram(load)
-    for number, run in enumerate(runs, 1):
-        descriptions: list[list[int]] = msgpack.unpackb(run)
-        for description in descriptions:
-            if number == len(runs):
-                diagram.insert(Delta(context, description))
-            context.add(context.capacity(), description)
+    """What the last of some packed runs of objects adds to the lattice of those before it."""
+    older = _Older()
+    context, diagram = Runs(runs[:-1]).context(), Diagram(older.load)
+    new = Runs(runs[-1:])
+    for obj in range(new.objects):
+        description = [int(attribute) for attribute in new.row(obj)]
+        diagram.insert(Delta(context, description))
+        context.add(context.capacity(), description)
     records = diagram.records
-    extended = [(key, records.pop(key)) for key in sorted(older)]
+    extended = [(key, records.pop(key)) for key in sorted(older.keys)]
     created = sorted(records.items(), key=itemgetter(0))  # the writer then only merges
     return Growth(
         msgpack.packb(created),

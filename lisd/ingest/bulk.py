@@ -10,7 +10,8 @@ from concurrent.futures import Executor
 
 from pyroaring import BitMap
 
-from lisd.fca.growth import Growth, grow, pack_run
+from lisd.fca.growth import Growth, grow
+from lisd.fca.runs import pack_run
 from lisd.ingest.describe import Describer
 from lisd.ingest.writer import Writer, write
 from lisd.store.columns import PENDING, TAGGED
@@ -22,7 +23,7 @@ from lisd.workers import Failure, run_each
 
 # Documents in a task. Each task first reads all earlier descriptions, so they grow with those.
 SHORTEST_RUN = 1000
-_LONGEST_RUN = 6000
+_LONGEST_RUN = 3000
 _RUN_SHARE = 8
 _DOCUMENT_WEIGHT = 400  # for `run_each`, in bytes of input
 
@@ -54,7 +55,7 @@ class BulkLoad:
                 and snapshot.meta.get("key terms", 0) <= ALWAYS_KEPT
             )
             if self.is_worthwhile:
-                self._runs.append(pack_run([row for _, row in snapshot.lattice.descriptions()]))
+                self._runs.append(pack_run(row for _, row in snapshot.lattice.descriptions()))
 
     def run(self, executor: Executor, report: Callable[[int], None]) -> None:
         """Ends early if a task fails or another writer comes. The rest then stays in the queue."""

@@ -27,13 +27,7 @@ _TOKEN = re.compile(
         | [“„](?P<curly>[^“”"()]*+)[“”] | [^\s()"]+ )""",
     re.VERBOSE | re.DOTALL,
 )
-_OTHER_NAMES = {
-    "folder": "in",
-    "dir": "in",
-    "ext": "type",
-    "from": "author",
-    "subject": "title",
-}
+_OTHER_NAMES = {"folder": "in", "dir": "in", "ext": "type", "from": "author", "subject": "title"}
 _ESCAPE = r'\\(["\\])|\\u\{([0-9a-f]{1,5}|10[0-9a-f]{4})\}'
 
 

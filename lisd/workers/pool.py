@@ -6,7 +6,6 @@ leaves a resource tracker behind.
 """
 
 import os
-import pickle
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -32,7 +31,7 @@ def default_count() -> int:
 @dataclass(frozen=True, slots=True)
 class _Task:
     future: Future[Any]
-    request: bytes
+    call: object  # pickled only when its turn comes, since waiting tasks may share large parts
     seconds: float | None
 
 
@@ -63,7 +62,7 @@ class LocalWorkers(Executor):
         self, seconds: float | None, fn: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs
     ) -> Future[R]:
         """Like `submit`, but the task raises TooSlowError once it has run for `seconds`."""
-        task = _Task(Future(), pickle.dumps((fn, args, kwargs), pickle.HIGHEST_PROTOCOL), seconds)
+        task = _Task(Future(), (fn, args, kwargs), seconds)
         with self._changed:
             if self._closed:
                 raise RuntimeError("cannot schedule new futures after shutdown")
@@ -107,7 +106,7 @@ class LocalWorkers(Executor):
                 self._busy += 1
             try:
                 worker = worker or self._start()
-                result, error = pickle.loads(worker.call(task.request, task.seconds))
+                result, error = worker.call(task.call, task.seconds)
             except Exception as failure:
                 self._retire(worker)
                 worker, result, error = None, None, failure

@@ -10,6 +10,7 @@ import signal
 import socket
 import subprocess
 import sys
+from typing import Any
 
 from lisd.errors import LisdError
 
@@ -50,14 +51,14 @@ class Worker:
                 start_new_session=True,  # Ctrl-C is the parent's business
             )
 
-    def call(self, request: bytes, seconds: float | None) -> bytes:
-        """Exchange a pickled call for its pickled outcome. If this raises, the worker is spent."""
+    def call(self, call: object, seconds: float | None) -> Any:
+        """Exchange a call for its result and error. If this raises, the worker is spent."""
         try:
             if not self._ready:
                 self._answer(START_SECONDS)
                 self._ready = True
-            _send(self._socket, request)
-            return self._answer(seconds)
+            _send(self._socket, pickle.dumps(call, pickle.HIGHEST_PROTOCOL))
+            return pickle.loads(self._answer(seconds))
         except (EOFError, ConnectionError):
             self.kill()
             status = self._process.wait()
