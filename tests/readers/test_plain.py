@@ -26,6 +26,13 @@ def test_saving_again_changes_nothing(name, encoding, line_end):
     ("text", "encoding"),
     [
         ("Säure", "cp1252"),
+        ("naïve résumé", "cp1252"),
+        ("château\n", "cp1252"),
+        ("già in esecuzione", "cp1252"),
+        ("página principal", "cp1252"),
+        ("Ačiū už pagalbą", "cp1257"),
+        ("Příliš žluťoučký kůň", "cp1250"),
+        ("Öğle yemeği hazır", "cp1254"),
         ("The acid (Säure) eats metal.", "cp1252"),
         ("name;ort\nMühle;Köln\n", "cp1252"),
         ("Le café est fermé à midi", "mac-roman"),
@@ -41,6 +48,10 @@ def test_saving_again_changes_nothing(name, encoding, line_end):
 )
 def test_undeclared_encodings(text, encoding):
     assert read_bytes(text.encode(encoding), "a.txt").text == text
+
+
+def test_utf8_that_is_cut_short_stays_utf8():
+    assert read_bytes("naïve résumé".encode()[:-1], "a.txt").text.startswith("naïve résum")
 
 
 def test_a_stray_byte_does_not_garble_utf8():
