@@ -57,10 +57,11 @@ def _narrowed(concept: Concept, extents: Mapping[int, BitMap], members: BitMap) 
     price = _PRICE_OF_A_TERM * len(concept.terms)
     for term, extent in extents.items():
         if term not in concept.terms and (having := support.intersection_cardinality(extent)):
-            narrower = concept.extent & extent
-            worth = strength(having, len(narrower)) - price
+            if strength(having, having) - price <= concept.worth:
+                continue  # too few, even if no other document has these terms
+            worth = strength(having, concept.extent.intersection_cardinality(extent)) - price
             if worth > concept.worth:
-                found.append(Concept(worth, (*concept.terms, term), narrower))
+                found.append(Concept(worth, (*concept.terms, term), concept.extent & extent))
     return found
 
 

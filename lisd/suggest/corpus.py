@@ -50,10 +50,16 @@ class Corpus:
     def having(self, term: int) -> BitMap:
         return document_set(self.postings(term))
 
-    @_remembered
-    def profile(self, document: int) -> Profile:
-        sequence = self.snapshot.documents.sequence(document)
-        return stored_profile(sequence, self.snapshot.vocabulary.term_of, False)
+    def profiles(self, documents: BitMap) -> list[Profile]:
+        known: dict[int, Profile] = self.snapshot.cached("profiles", dict)
+        found = {document: known.get(document) for document in documents}
+        missing = [document for document, profile in found.items() if profile is None]
+        if len(known) >= _MOST_REMEMBERED:
+            known.clear()
+        term_of, sequences = self.snapshot.vocabulary.term_of, self.snapshot.documents.sequences
+        for document, sequence in zip(missing, sequences(missing), strict=True):
+            found[document] = known[document] = stored_profile(sequence, term_of, False)
+        return list(filter(None, found.values()))
 
     def term(self, spelling: str, language: str) -> int:
         """The word's own term, else one that a query for it finds, else zero."""

@@ -48,22 +48,27 @@ class Fit:
             entries += len(row.terms)
         terms = Tally(entries)
         starts = vec[i64]([0])
-        columns = vec[i64](capacity=entries)
+        columns, owners = vec[i64]([0] * entries), vec[i64]([0] * entries)
+        latest, earlier = vec[i64]([-1] * entries), vec[i64]([0] * entries)
+        entry: i64 = 0
         for row in rows:
             for term in row.terms:
-                columns = append(columns, terms.add(term, 1))
-            starts = append(starts, len(columns))
+                columns[entry] = column = terms.add(term, 1)
+                owners[entry] = len(starts) - 1
+                earlier[entry], latest[column] = latest[column], entry
+                entry += 1
+            starts = append(starts, entry)
+        self._rows = owners
+        self._latest, self._earlier = latest, earlier  # the entries of each column, as a chain
         self._size: i64 = len(examples)
         self._terms = terms.items
         self._starts = starts
         self._columns = columns
         self._values = _unit_rows(rows, columns, _rarities(terms, len(rows), frequency, size))
-        self._subject = self._zeros()
-        self._add_row(self._subject, self._size, 1.0)
         self._total = self._zeros()
         for example in range(self._size):
             self._add_row(self._total, example, 1.0)
-        self._cosines = self._products(self._subject)
+        self._cosines = self._cosines_of(self._size)
         self._counts = terms.counts
         self._peers: dict[int, list[int]] = {}
         self.mix = self._solve()
@@ -74,6 +79,19 @@ class Fit:
         for member in members:
             total += self.mix[member]
         return total
+
+    def rival(self, members: list[int], labels: list[list[int]]) -> float:
+        """The largest share that any label gets from examples that are not these members."""
+        rest = self.mix[:]
+        for member in members:
+            rest[member] = 0.0
+        best = 0.0
+        for label in labels:
+            total = 0.0
+            for example in label:
+                total += rest[example]
+            best = max(best, total)
+        return best
 
     def explained(self) -> float:
         """How much of the subject the mix accounts for, from 0 to 1."""
@@ -105,12 +123,21 @@ class Fit:
 
     def _peers_of(self, example: int) -> list[int]:
         if example not in self._peers:
-            dense = self._zeros()
-            self._add_row(dense, example, 1.0)
-            cosines = self._products(dense)
+            cosines = self._cosines_of(example)
             cosines[example] = 0.0
             self._peers[example] = largest(cosines, vec[i64](range(self._size)), _PEERS)
         return self._peers[example]
+
+    def _cosines_of(self, row: i64) -> vec[float]:
+        """With each example. Only the entries of this row's own terms are visited."""
+        values, rows, earlier = self._values, self._rows, self._earlier
+        cosines = vec[float]([0.0] * (self._size + 1))
+        for entry in range(self._starts[row], self._starts[row + 1]):
+            other = self._latest[self._columns[entry]]
+            while other >= 0:
+                cosines[rows[other]] += values[entry] * values[other]
+                other = earlier[other]
+        return cosines[: self._size]
 
     def leading(self, most: i64) -> list[int]:
         return largest(self.mix, vec[i64](range(self._size)), most)
@@ -212,16 +239,17 @@ def _rarities(terms: Tally, rows: i64, frequency: Numbers, size: i64) -> vec[flo
 
 
 def _unit_rows(rows: list[Profile], columns: vec[i64], rarities: vec[float]) -> vec[float]:
-    values = vec[float](capacity=len(columns))
+    values = vec[float]([0.0] * len(columns))
+    end: i64 = 0
     for row in rows:
-        start = len(values)
+        start = end
         square = 0.0
         for weight in row.weights:
-            value = weight * rarities[columns[len(values)]]
+            values[end] = value = weight * rarities[columns[end]]
             square += value * value
-            values = append(values, value)
+            end += 1
         scale = 1.0 / sqrt(square) if square else 0.0
-        for entry in range(start, len(values)):
+        for entry in range(start, end):
             values[entry] *= scale
     return values
 

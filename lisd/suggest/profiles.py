@@ -1,6 +1,7 @@
 # mypyc: compile
 """What a document is about: its terms, each weighted by how often and how early it comes."""
 
+from collections.abc import Callable
 from math import log
 from typing import Final
 
@@ -14,6 +15,7 @@ _OPENING: Final = 30.0  # words; a title and a first sentence say more than the 
 _OPENING_BONUS: Final = 4.0
 _PASSAGES: Final = 12
 _PASSAGE: Final = 320  # bytes of a packed sequence, or about 200 words
+_BOUNDARY: Final = pack_word(NEXT_SECTION)
 
 
 class Profile:
@@ -21,31 +23,49 @@ class Profile:
 
     def __init__(self, body: vec[i64], title: vec[i64]) -> None:
         tally = Tally(len(body) + len(title))
-        weights = vec[float](capacity=len(body) + len(title))
+        weights = vec[float]([0.0] * (len(body) + len(title)))
         for section in (body, title):
             lateness = 1.0
             for term in section:
                 if term:
                     position = tally.add(term, 1)
-                    if position == len(weights):
-                        weights = append(weights, 0.0)
                     weights[position] += 1.0 + _OPENING_BONUS / (lateness * lateness)
                 lateness += 1.0 / _OPENING
+        weights = weights[: len(tally.items)]
         for index in range(len(weights)):
             weights[index] = log(1.0 + weights[index])
         self.terms = tally.items[:]
-        self.weights = weights[:]
+        self.weights = weights
 
 
-def profile_of(body: list[int], title: list[int]) -> Profile:
-    return Profile(vec[i64](body), vec[i64](title))
+def text_profile(
+    body: list[str], title: list[str], look_up: Callable[[str], int]
+) -> tuple[Profile, Tally]:
+    """With a count of the positive terms. Each spelling is looked up once."""
+    known: dict[str, int] = {}
+    sections = [_looked_up(body, known, look_up), _looked_up(title, known, look_up)]
+    tally = Tally(len(known))
+    for section in sections:
+        for term in section:
+            if term > 0:
+                tally.add(term, 1)
+    return Profile(sections[0], sections[1]), tally
+
+
+def _looked_up(words: list[str], known: dict[str, int], look_up: Callable[[str], int]) -> vec[i64]:
+    terms = vec[i64](capacity=len(words))
+    for word in words:
+        term = known.get(word)
+        if term is None:
+            term = known[word] = look_up(word)
+        terms = append(terms, term)
+    return terms
 
 
 def stored_profile(sequence: bytes, term_of: Numbers, whole: bool) -> Profile:
     """Unless it is wanted whole, a long document is read in a few evenly spaced passages."""
-    boundary = pack_word(NEXT_SECTION)
-    body_end = find_word(sequence, boundary, 0)
-    title = sequence[body_end + 1 : find_word(sequence, boundary, body_end + 1)]
+    body_end = find_word(sequence, _BOUNDARY, 0)
+    title = sequence[body_end + 1 : find_word(sequence, _BOUNDARY, body_end + 1)]
     if whole or body_end <= _PASSAGES * _PASSAGE:
         return Profile(_terms(sequence[:body_end], term_of), _terms(title, term_of))
     starts = [body_end * number // _PASSAGES for number in range(_PASSAGES)]

@@ -83,7 +83,7 @@ class _Trial:
         self._examples = examples
         self._sample = sample
         self._position = {document: position for position, document in enumerate(sample)}
-        profiles = list(map(corpus.profile, sample))
+        profiles = corpus.profiles(sample)
         self._fit = Fit(around.subject.profile, profiles, corpus.frequency, corpus.size)
         self._extents: dict[int, BitMap] = {}
 
@@ -91,15 +91,15 @@ class _Trial:
         fit = self._fit
         votes = {self._sample[position]: fit.mix[position] for position in fit.leading(_VOTERS)}
         labels = kind.candidates(votes)
-        members = [{self._position[d] for d in label.documents & self._sample} for label in labels]
+        members = [[self._position[d] for d in label.documents & self._sample] for label in labels]
         whole = fit.share(list(range(len(self._sample))))
         overall = [whole, log(fit.explained() + _FAINT), *fit.novelty()]
         cases = []
         for label, own in zip(labels, members, strict=True):
             if not label.is_open:
                 continue
-            rival = max(fit.share(list(other - own)) for other in members)
-            case = self._case(label, sorted(own), rival, overall)
+            rival = fit.rival(own, members)
+            case = self._case(label, own, rival, overall)
             if case.concepts:
                 cases.append(case)
         return cases

@@ -1,11 +1,10 @@
 """The document being judged, in the library's terms."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 from lisd.store.sequences import Tally
 from lisd.suggest.corpus import Corpus
-from lisd.suggest.profiles import Profile, profile_of, stored_profile
+from lisd.suggest.profiles import Profile, stored_profile, text_profile
 from lisd.text.languages import is_topical, stem
 from lisd.text.words import words
 
@@ -34,16 +33,13 @@ def stored_subject(corpus: Corpus, document: int) -> Subject:
 
 def text_subject(corpus: Corpus, text: str, title: str, language: str) -> Subject:
     """Stems that the library lacks become negative terms: they make the subject less familiar."""
-    sections = words(text), words(title)
-    terms: dict[str, int] = {}
     unknown: dict[str, int] = {}
-    counts = Counter(sections[0] + sections[1])
-    tally = Tally(len(counts))
-    for spelling, count in counts.items():
+
+    def term(spelling: str) -> int:
         if not is_topical(spelling, language):
-            continue
-        if term := corpus.term(spelling, language):
-            tally.add(term, count)
-        terms[spelling] = term or unknown.setdefault(stem(spelling, language), -1 - len(unknown))
-    body, heading = ([terms.get(word, 0) for word in part] for part in sections)
-    return Subject(profile_of(body, heading), language, tally=tally)
+            return 0
+        known = corpus.term(spelling, language)
+        return known or unknown.setdefault(stem(spelling, language), -1 - len(unknown))
+
+    profile, tally = text_profile(words(text), words(title), term)
+    return Subject(profile, language, tally=tally)

@@ -102,6 +102,12 @@ def test_a_label_is_consistent_if_its_members_are_each_others_peers():
     assert set(fit.reasons([0, 1], 5)) == {1, 2}
 
 
+def test_a_rival_counts_only_examples_outside_the_label():
+    examples = [profile(terms) for terms in ([1, 2], [1, 3], [4, 5])]
+    fit = Fit(profile([1, 4, 2]), examples, numbers_of([5] * 7), 5)
+    assert fit.rival([0], [[0], [0, 1], [0, 2]]) == pytest.approx(max(fit.mix[1], fit.mix[2]))
+
+
 def test_a_subject_that_shares_nothing_has_an_empty_mix():
     fit = Fit(profile([-1, -2]), [profile([1, 2])], numbers_of([0, 1, 1]), 1)
     assert (fit.leading(5), fit.explained()) == ([], 0)
