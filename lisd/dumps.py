@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from operator import eq
 
+from lisd.addresses import address_of
 from lisd.errors import LisdError
 from lisd.ingest.marking import edit_place, giving
 from lisd.ingest.queue import describe_soon
@@ -115,7 +116,7 @@ class _Finder:
         return max(copies, key=partial(_likeness, dumped), default=None)
 
     def _at(self, path: bytes, part: str) -> Place | None:
-        entry = locate(self._snapshot.files, os.fsdecode(path) + (f"#{part}" if part else ""))
+        entry = locate(self._snapshot.files, address_of(os.fsdecode(path), part))
         if entry is None or entry.document is None:
             return None
         return entry.place

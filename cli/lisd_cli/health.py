@@ -5,7 +5,7 @@ from pathlib import Path
 import typer
 
 from lisd.errors import LisdError
-from lisd_cli.output import message, safe, short_path, write, write_json, write_row
+from lisd_cli.output import empty_library, message, safe, short_path, write, write_json, write_row
 from lisd_cli.progress import progress_bar
 from lisd_cli.session import Json, open_library
 
@@ -18,7 +18,8 @@ def status(json: Json = False) -> None:
 
     Example: lisd status --json
     """
-    found = open_library().status()
+    library = open_library()
+    found = library.status()
     if json:
         write_json(found)
         return
@@ -38,7 +39,7 @@ def status(json: Json = False) -> None:
     for file in found.skipped:
         write(safe(f"  {short_path(file.path, file.part)}: {file.reason}"))
     if not found.folders:
-        message("The library is empty. Run `lisd index FOLDER` to add your documents.")
+        message(empty_library(library.path))
 
 
 @app.command()

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -16,12 +16,18 @@ from lisd.entailed import entailed_attributes
 from lisd.errors import LisdError
 from lisd.fca.progress import MAX_STEPS
 from lisd_cli.cluster import Cluster, cluster_executor
-from lisd_cli.output import message, plural, safe, styled, write, write_json, write_row
+from lisd_cli.output import (
+    empty_library,
+    message,
+    plural,
+    safe,
+    styled,
+    write,
+    write_json,
+    write_row,
+)
 from lisd_cli.progress import progress_bar
-from lisd_cli.session import Json, complete_query, join_query, open_library
-
-if TYPE_CHECKING:
-    pass
+from lisd_cli.session import Json, QueryWords, join_query, open_library
 
 app = typer.Typer(
     help="""List, mine, draw and export the concept lattice.
@@ -33,9 +39,6 @@ app = typer.Typer(
     """
 )
 
-Query = Annotated[
-    list[str] | None, typer.Argument(metavar="[QUERY]...", autocompletion=complete_query)
-]
 Source = Annotated[
     Path | None,
     typer.Option("--context", metavar="FILE", help="A .cxt, .csv, .dat or .json file to work on."),
@@ -53,7 +56,10 @@ class Order(StrEnum):
 
 @app.command()
 def stats(
-    query: Query = None, source: Source = None, json: Json = False, max_steps: MaxSteps = MAX_STEPS
+    query: QueryWords = None,
+    source: Source = None,
+    json: Json = False,
+    max_steps: MaxSteps = MAX_STEPS,
 ) -> None:
     """Count objects, attributes, concepts and edges.
 
@@ -73,7 +79,7 @@ def stats(
 
 @app.command()
 def concepts(
-    query: Query = None,
+    query: QueryWords = None,
     source: Source = None,
     by: Annotated[Order, typer.Option(help="What makes a concept good.")] = Order.support,
     limit: Limit = 20,
@@ -108,7 +114,7 @@ def concepts(
 
 @app.command()
 def rules(
-    query: Query = None,
+    query: QueryWords = None,
     source: Source = None,
     limit: Limit = 20,
     min_support: MinSupport = None,
@@ -148,7 +154,7 @@ def rules(
 @app.command()
 def draw(
     file: Output,
-    query: Query = None,
+    query: QueryWords = None,
     source: Source = None,
     limit: Annotated[
         int | None,
@@ -173,7 +179,7 @@ def draw(
 
 
 @app.command()
-def export(file: Output, query: Query = None, source: Source = None) -> None:
+def export(file: Output, query: QueryWords = None, source: Source = None) -> None:
     """Write the context as .cxt, .csv, .json or .dat (FIMI).
 
     Example: lisd lattice export library.json
@@ -192,9 +198,10 @@ def _context(query: list[str] | None, source: Path | None) -> "fca.Context":
     if source:
         context = fca.read_context(source)
         return context.select(query) if query else context
-    context = open_library().context(join_query(query))
+    library = open_library()
+    context = library.context(join_query(query))
     if not context.objects:
-        message("No documents match." if query else "The library is empty.")
+        message("No documents match." if library.count() else empty_library(library.path))
     return context
 
 

@@ -9,6 +9,8 @@ from typing import TextIO
 
 import typer
 
+from lisd.addresses import address_of
+
 _CONTROLS = "\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069"
 _STYLES = {"bold": "1", "dim": "2", "match": "1;33", "link": "36", "error": "1;31"}
 
@@ -100,7 +102,7 @@ def short_path(path: str, part: str = "") -> str:
         if path.startswith(folder + "/"):
             path = name + path[len(folder) + 1 :]
             break
-    return f"{path}#{part}" if part else path
+    return address_of(path, part)
 
 
 def _working_folder() -> str:
@@ -108,6 +110,12 @@ def _working_folder() -> str:
         return os.getcwd()
     except FileNotFoundError:
         return "/"
+
+
+def empty_library(store: os.PathLike[str]) -> str:
+    """It names the store, since the documents may be in another."""
+    where = short_path(os.fspath(store))
+    return f"The library is empty. Run `lisd index FOLDER` to fill the store in {where}."
 
 
 def plural(count: int, noun: str) -> str:

@@ -6,7 +6,7 @@ import typer
 
 from lisd.errors import UsageError
 from lisd_cli import answers
-from lisd_cli.output import message, write, write_json, write_paths
+from lisd_cli.output import empty_library, message, write, write_json, write_paths
 from lisd_cli.session import Json, QueryWords, join_query, open_library
 
 app = typer.Typer()
@@ -55,4 +55,4 @@ def query(
         if not (json or any_word or '"' in text) and {"or", "not", "|"} & set(text.split()):
             message("Only OR and NOT in capitals are operators; here they are words to find.")
     if not found and not library.count():
-        message(f"The library in {library.path} is empty. Run `lisd index FOLDER` to fill it.")
+        message(empty_library(library.path))

@@ -147,8 +147,7 @@ def restore(file: Annotated[typer.FileBinaryRead, typer.Argument(help="A dump, o
     """
     from lisd.readers.decoding import decode
 
-    lines = decode(file.read()).replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    restored = open_library().tags.restore(lines)
+    restored = open_library().tags.restore(decode(file.read()).split("\n"))
     message(f"Restored the tags of {plural(restored.tagged, 'document')}.")
     if restored.waiting:
         message(

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from lisd.addresses import address_of
+
 KindName = Literal["tag", "folder", "topic"]
 KINDS: tuple[KindName, ...] = ("tag", "folder", "topic")
 Among = Literal["all", "tagged", "filed"]
@@ -42,4 +44,4 @@ class Advice:
     @property
     def address(self) -> str:
         """How commands name this document."""
-        return f"{self.path}#{self.part}" if self.part else self.path
+        return address_of(self.path, self.part)

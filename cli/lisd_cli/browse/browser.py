@@ -22,12 +22,11 @@ from lisd_cli.browse.lists import Hits, Ways
 from lisd_cli.browse.opener import open_file
 from lisd_cli.browse.page import Page
 from lisd_cli.browse.typeahead import TypeaheadApp
-from lisd_cli.output import plural, safe, short_path
+from lisd_cli.output import empty_library, plural, safe, short_path
 
 _FIRST_HITS = 50  # doubled whenever the end of the list comes into view
 _POLL_SECONDS = 0.5
 _PATIENCE_SECONDS = 0.3
-_EMPTY = "The library is empty. Run `lisd index FOLDER` to add your documents."
 
 
 @dataclass(frozen=True, slots=True)
@@ -197,7 +196,7 @@ class Browser(TypeaheadApp, inherit_bindings=False):
     def _describe(self, empty: bool) -> None:
         answer = self.answer
         if empty:
-            self._say(_EMPTY, "bold")
+            self._say(empty_library(self._background.library.path), "bold")
         elif not answer.count:
             blame = f" Fails on {'  '.join(answer.blame)}" if answer.blame else ""
             self._say(f"No hits.{blame}", "ansi_yellow")
