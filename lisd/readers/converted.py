@@ -11,6 +11,8 @@ from lisd.readers.metadata import first_line, parse_date, title_of
 _ENCRYPTED_PACKAGE = "EncryptedPackage".encode("utf-16-le")  # a stream of a locked DOCX or XLSX
 # anydoc skips these groups, so they are given to it as footnotes.
 _RTF_MARGIN = re.compile(rb"\{(?:\\\*)?\\(?:(?:header|footer)[lrf]?|annotation)(?![a-z])")
+# anydoc keeps a tracked deletion, and joins it to the word that has replaced it.
+_RTF_DELETED = re.compile(rb"\{(?:\\[a-z]+-?\d*\s*)*?\\deleted(?![a-z0])(?:\\.|[^\\{}])*+\}")
 _RTF_CREATED = re.compile(rb"\\creatim\s*\\yr(\d+)\s*\\mo(\d+)\s*\\dy(\d+)")
 
 
@@ -26,7 +28,7 @@ def read_ole(data: bytes) -> Content:
 
 
 def read_rtf(data: bytes) -> Content:
-    data = data[data.index(b"{") :]
+    data = _RTF_DELETED.sub(b"", data[data.index(b"{") :])
     text = _convert(_RTF_MARGIN.sub(rb"{\\footnote", data), "rtf")
     title = title_of(_rtf_property(data, b"title"), text)
     created = _RTF_CREATED.search(data)

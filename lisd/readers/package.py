@@ -17,16 +17,17 @@ from lisd.readers.metadata import parse_date, title_of
 from lisd.readers.parts import Dialect, Parts
 from lisd.readers.sheets import workbook_lines
 
+_FIELDS = ("page-number", "page-count", "sheet-name")  # saved as placeholders: "<number>", "???"
 _OFFICE = Dialect(
     lines=frozenset({"p", "rt", "text", "v"}),
     text=frozenset({"t", "text", "v"}),
-    hidden=frozenset({"Fallback", "moveFrom", "pPr", "rPr", "numCache"}),
+    hidden=frozenset({"Fallback", "moveFrom", "pPr", "rPr", "numCache", "fld"}),
     characters={"br": "\n", "cr": "\n", "tab": "\t", "ptab": "\t", "noBreakHyphen": "-"},
 )
 _OPEN_DOCUMENT = Dialect(
     lines=frozenset({"p", "h", "title", "desc", "ruby-text", "annotation", "creator"}),
     text=frozenset({"p", "h"}),
-    hidden=frozenset({"tracked-changes", "binary-data", "note-citation", "date-string"}),
+    hidden=frozenset({"tracked-changes", "binary-data", "note-citation", "date-string", *_FIELDS}),
     characters={"s": " ", "tab": "\t", "line-break": "\n"},
 )
 # The parts that a person sees, the body first. Layouts and masters hold only prompts.
@@ -83,7 +84,8 @@ def _read_open_document(parts: Parts) -> Content:
         raise UnreadableError("needs a password")
     family = re.search(rb"opendocument\.([a-z]+)", parts.open("mimetype").read(100))
     kind = _OPEN_TYPES.get(family[1].decode(), "odf") if family else "odf"
-    names = parts.matching(r"content\.xml", r"styles\.xml", r".+/content\.xml")
+    margins = [] if kind in ("odp", "odg") else [r"styles\.xml"]  # else the masters' prompts
+    names = parts.matching(r"content\.xml", *margins, r".+/content\.xml")
     lines = (line for name in names for line in parts.lines(name, _OPEN_DOCUMENT))
     return _content(parts, kind, lines, "meta.xml")
 

@@ -27,6 +27,8 @@ def workbook_lines(parts: Parts) -> Iterator[str]:
         if kind == "inlineStr":
             return "".join(run.text or "" for run in cell.iterfind(".//{*}t"))
         value = cell.findtext(cell.tag[:-1] + "v")
+        if kind == "b":
+            return "TRUE" if value == "1" else "FALSE"
         if not value or kind not in ("s", "n"):
             return value or ""
         if kind == "s":

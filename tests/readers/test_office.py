@@ -64,14 +64,14 @@ def test_pptx_slides_in_order_with_notes_but_no_prompts():
 def test_xlsx_cells_as_shown():
     rows = (
         '<row r="900000"><c s="1"><v>45356</v></c><c><v>0.10000000000000001</v></c><c/>'
-        '<c t="str"><f>UPPER(A1)</f><v>RESULT</v></c>'
+        '<c t="str"><f>UPPER(A1)</f><v>RESULT</v></c><c t="b"><v>1</v></c>'
         '<c r="XFD900000" t="inlineStr"><is><r><t>in</t></r><r><t>line</t></r></is></c></row>'
     )
     after = (
         '<headerFooter><oddFooter>&amp;L&amp;"Arial,Bold"&amp;12margin</oddFooter></headerFooter>'
     )
     comment = {"xl/comments1.xml": "<comments><text><r><t>remark</t></r></text></comments>"}
-    expected = "rent 2024-03-05 0.1 RESULT inline margin Ledger remark"
+    expected = "rent 2024-03-05 0.1 RESULT TRUE inline margin Ledger remark"
     assert words(make.xlsx(["rent"], rows, after, comment)) == expected.split()
 
 
@@ -89,6 +89,19 @@ def test_open_document_notes_margins_and_objects():
 def test_rtf_margins():
     groups = r"{\header top\par}{\footerf bottom\par}\headery720 {\b or}chard "
     assert words(make.rtf(["body"], groups)) == ["orchard", "body", "top", "bottom"]
+
+
+def test_rtf_leaves_out_deleted_changes():
+    groups = r"{\b\deleted\revauthdel1 old}{\revised new} {\deleted0 kept} "
+    assert words(make.rtf(["body"], groups)) == ["new", "kept", "body"]
+
+
+def test_presentations_have_no_prompts_and_no_placeholders():
+    number = "<text:p><text:page-number>&lt;number&gt;</text:page-number></text:p>"
+    master = {"styles.xml": make.open_part(["Click to edit"])}
+    assert words(make.odt(["slide"], number, master, family="presentation")) == ["slide"]
+    notes = {"ppt/notesSlides/notesSlide1.xml": "<p><fld><t>&lt;number&gt;</t></fld></p>"}
+    assert words(make.pptx(["slide"], notes)) == ["slide"]
 
 
 def test_locked_packages():
