@@ -45,4 +45,6 @@ def decode(data: bytes, declared: str | None = None) -> str:
     if found["encoding"] is None:
         raise UnreadableError(f"not a document ({found['mime_type']})")
     text = data.decode(found["encoding"], "replace").removeprefix("\ufeff")
+    if found["encoding"] in ("utf-16-be", "utf-16-le") and "\0" in text.rstrip("\0"):
+        raise UnreadableError("not a document (application/octet-stream)")  # such as a tiny gzip
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
