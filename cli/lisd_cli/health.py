@@ -6,6 +6,7 @@ import typer
 
 from lisd.errors import LisdError
 from lisd_cli.output import empty_library, message, safe, short_path, write, write_json, write_row
+from lisd_cli.problems import problem_lines
 from lisd_cli.progress import progress_bar
 from lisd_cli.session import Json, open_library
 
@@ -36,15 +37,15 @@ def status(json: Json = False) -> None:
     }
     for label, fact in facts.items():
         write_row(label, [(fact, "")])
-    for file in found.skipped:
-        write(safe(f"  {short_path(file.path, file.part)}: {file.reason}"))
+    for line in problem_lines(found.skipped):
+        write(safe(f"  {line}"))
     if not found.folders:
         message(empty_library(library.path))
 
 
 @app.command()
 def check(json: Json = False) -> None:
-    """Verify the store's pages, its index, and the lattice against a fresh computation.
+    """Verify the store's pages, its index and its lattice.
 
     Example: lisd check || lisd rebuild
     """

@@ -11,6 +11,7 @@ from lisd.inspection import COMPILED
 from lisd.library import Library
 from lisd_cli.cluster import Cluster, cluster_executor
 from lisd_cli.output import message, plural, short_path
+from lisd_cli.problems import problem_lines
 from lisd_cli.progress import progress_bar
 from lisd_cli.session import open_library
 
@@ -71,8 +72,8 @@ def _warn_if_slow() -> None:
 def summarise(library: Library, report: IndexReport, if_absent: str = "Its index is kept.") -> None:
     for folder in report.unavailable:
         message(f"Cannot see {short_path(folder.path)}: {folder.reason}. {if_absent}")
-    for file in report.skipped[:_MOST_LISTED]:
-        message(f"Left out {short_path(file.path, file.part)}: {file.reason}")
+    for line in problem_lines(report.skipped)[:_MOST_LISTED]:
+        message(f"Left out {line}")
     if len(report.skipped) > _MOST_LISTED:
         message(f"… and {len(report.skipped) - _MOST_LISTED:,} more; `lisd status` lists them.")
     counts = {name: getattr(report, name) for name in ("added", "updated", "moved", "removed")}

@@ -89,7 +89,7 @@ def concepts(
     max_steps: MaxSteps = MAX_STEPS,
     cluster: Cluster = None,
 ) -> None:
-    """List the best concepts: groups of objects, by the attributes that they share.
+    """List the best concepts: objects, and the attributes they share.
 
     Example: lisd lattice concepts oil --by stability
     """
@@ -124,7 +124,7 @@ def rules(
     json: Json = False,
     max_steps: MaxSteps = MAX_STEPS,
 ) -> None:
-    """List what goes with what: exact implications, and rules with exceptions.
+    """List exact implications, and rules with exceptions.
 
     On a large lattice, --min-support defaults to the least that is quick.
 

@@ -21,7 +21,7 @@ def list_stems(
     json: Json = False,
     only_split: Annotated[bool, typer.Option("--split", help="Only stems that are split.")] = False,
 ) -> None:
-    """List the stems that have several words, with a bar between their groups.
+    """List the stems with several words, and a bar between their groups.
 
     Example: lisd stems list --split
     """
@@ -34,17 +34,19 @@ def list_stems(
 
 @app.command()
 def explain(word: str, json: Json = False) -> None:
-    """Show the groups of a word's stem, their context and the reason for each pair.
+    """Show the groups of a word's stem, and the reason for each pair.
 
     Example: lisd stems explain university
     """
-    for explanation in open_library().stems.explain(word):
+    for number, explanation in enumerate(open_library().stems.explain(word)):
+        if number and not json:
+            write()
         (write_json if json else _write_explanation)(explanation)
 
 
 @app.command()
 def split(words: Words) -> None:
-    """Put words of one stem in different groups, or one word in a group of its own.
+    """Put words of one stem in different groups, or one in its own.
 
     Example: lisd stems split physics physical
     """
@@ -54,7 +56,7 @@ def split(words: Words) -> None:
 
 @app.command()
 def merge(words: Words) -> None:
-    """Make one group of the groups of these words, whatever their stems.
+    """Join the groups of these words, whatever their stems.
 
     Example: lisd stems merge colour color
     """
@@ -75,7 +77,7 @@ def reset(word: str) -> None:
 def learn(
     files: Annotated[list[Path] | None, typer.Argument(metavar="[NGRAM_FILE]...")] = None,
 ) -> None:
-    """Split stems by collocates, from the library or from Web 1T files (Hall's method).
+    """Split stems by collocates in the library or in Web 1T files.
 
     Example: lisd stems learn web1t/3gms/*.gz
     """

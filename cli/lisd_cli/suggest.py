@@ -11,7 +11,17 @@ from lisd.errors import LisdError, UsageError
 from lisd.suggest.advise import Wanted
 from lisd.suggest.results import KINDS, WORTH_ACCEPTING, Advice, Evidence, KindName
 from lisd.suggest.service import Suggestions
-from lisd_cli.output import explain, message, plural, safe, short_path, styled, write, write_json
+from lisd_cli.output import (
+    empty_library,
+    explain,
+    message,
+    plural,
+    safe,
+    short_path,
+    styled,
+    write,
+    write_json,
+)
 from lisd_cli.session import Json, open_library
 
 app = typer.Typer()
@@ -49,7 +59,7 @@ def suggest(
     ] = False,
     apply: Annotated[bool, typer.Option("--apply", help="Accept the suggested tags.")] = False,
 ) -> None:
-    """Suggest tags, a folder and topics, each with a reason that you can check.
+    """Suggest tags, a folder and topics, with reasons you can check.
 
     Example: lisd suggest ~/Downloads/invoice.pdf
     """
@@ -63,7 +73,8 @@ def suggest(
     files = files or ([] if untagged else ["-"])
     if apply:
         _check_applicable(files, wanted)
-    suggestions = open_library().suggestions
+    library = open_library()
+    suggestions = library.suggestions
     failed: list[str] = []
     shown: list[Advice] = []
     found = (
@@ -77,7 +88,9 @@ def suggest(
         else:
             _write_advice(advice, wanted, is_first=not shown)
         shown.append(advice)
-    if apply:
+    if not library.count():
+        message(empty_library(library.path))
+    elif apply:
         message(f"Tagged {plural(suggestions.apply(shown), 'document')}.")
     elif untagged and not shown:
         message("No untagged document has a suggestion.")

@@ -64,9 +64,8 @@ def list_tags(json: Json = False) -> None:
             write_json(entry)
             continue
         notes = [f"implies {tag}" for tag in entry.implies]
-        notes += ["manual"] * entry.manual + [f"{entry.automatic:,} automatic"] * bool(
-            entry.automatic
-        )
+        notes += ["manual"] if entry.manual else []
+        notes += [f"{entry.automatic:,} automatic"] if entry.automatic else []
         write(f"{entry.count:7,}  {safe(entry.tag)}  {styled(', '.join(notes), 'dim')}".rstrip())
     if not counts:
         message("There are no tags yet. Run `lisd tag add TAG FILE`.")
@@ -90,7 +89,7 @@ def imply(
     conclusion: Tag,
     remove: Annotated[bool, typer.Option("--remove", help="Withdraw the rule.")] = False,
 ) -> None:
-    """Add a rule: whatever has the first tag also has the second.
+    """Add a rule that the first tag entails the second.
 
     Example: lisd tag imply invoice finance
     """
@@ -117,6 +116,7 @@ def manual(
     Example: lisd tag manual todo
     """
     open_library().tags.set_manual(tag, not off)
+    message(f"{tag} {'may' if off else 'will never'} be suggested.")
 
 
 @app.command("undo-automatic")
@@ -131,7 +131,7 @@ def undo_automatic() -> None:
 
 @app.command()
 def dump() -> None:
-    """Print the tags given through lisd, a line of JSON per file.
+    """Print the tags given through lisd, as lines of JSON.
 
     Example: lisd tag dump > tags.jsonl
     """
@@ -145,9 +145,14 @@ def restore(file: Annotated[typer.FileBinaryRead, typer.Argument(help="A dump, o
 
     Example: lisd tag restore tags.jsonl
     """
+    from lisd.readers.content import UnreadableError
     from lisd.readers.decoding import decode
 
-    restored = open_library().tags.restore(decode(file.read()).split("\n"))
+    try:
+        lines = decode(file.read()).split("\n")
+    except UnreadableError as error:
+        raise LisdError(f"{file.name} is not text. Name the output of `lisd tag dump`.") from error
+    restored = open_library().tags.restore(lines)
     message(f"Restored the tags of {plural(restored.tagged, 'document')}.")
     if restored.waiting:
         message(

@@ -47,7 +47,7 @@ class Watcher(events.FileSystemEventHandler):
         self._reshaped_at = math.inf
         if poll or self._identity is None:
             return
-        if kind := _remote_kind(folder):
+        if kind := _remote_kind(self._identity[0]):
             self.fall_back(f"changes made on other machines send no events ({kind})")
         try:
             self._observer.schedule(self, folder, recursive=True, event_filter=_EVENTS)
@@ -87,9 +87,8 @@ class Watcher(events.FileSystemEventHandler):
         self._observer.stop()
 
 
-def _remote_kind(folder: str) -> str | None:
-    """The type of the folder's file system, if others can change it unnoticed."""
-    device = os.stat(folder).st_dev
+def _remote_kind(device: int) -> str | None:
+    """The type of the device's file system, if others can change it unnoticed."""
     try:
         with open("/proc/self/mountinfo", errors="replace") as mounts:
             for mount in mounts:

@@ -11,7 +11,7 @@ import pytest
 import typer
 from homes import EXAMPLES, LISD, Home
 
-from lisd_cli.main import MODULES, build_app
+from lisd_cli.main import GROUPS, MODULES, build_app
 
 HOSTILE = "\x1b]0;title\x07\x1b[31m[bold]red\u009b2J\u202e"
 
@@ -60,6 +60,25 @@ def test_the_main_job_on_the_examples(home):
     lines = home.run("query", "tomato", cwd=EXAMPLES).stdout.decode().splitlines()
     assert max(map(len, lines)) <= 80
     home.run("check")
+
+
+def test_no_summary_of_a_command_is_cut_short(home):
+    for group in [(), *zip(GROUPS)]:
+        assert b"...\n" not in home.run(*group, "--help").stdout.partition(b"Commands:")[2]
+
+
+def test_files_that_can_be_mended_are_listed_first(home):
+    for number in range(12):
+        (home / f"{number}.bin").write_bytes(bytes(range(256)))
+    (home / "z.pdf").write_bytes(b"%PDF-1.4 cut short")
+    assert b"z.pdf: damaged" in home.run("index", home.folder).stderr.splitlines()[0]
+    assert b"z.pdf: damaged" in home.run("status").stdout.splitlines()[-13]
+    assert b"0.bin is not text" in home.run("tag", "restore", home / "0.bin", status=1).stderr
+
+
+def test_an_empty_library_says_so(home):
+    for command in (["query"], ["status"], ["suggest"], ["lattice", "concepts"]):
+        assert b"The library is empty. Run `lisd index" in home.run(*command, input=b"a").stderr
 
 
 def test_a_minus_negates_as_typed(flying):

@@ -12,12 +12,10 @@ app = typer.Typer()
 
 
 @app.command()
-def browse(
-    words: QueryWords = None,
-) -> None:
-    """Navigate in the terminal: search as you type, narrow, widen, open and tag.
+def browse(words: QueryWords = None) -> None:
+    """Search as you type, narrow, widen, open and tag.
 
-    F1 lists the keys.
+    It fills the terminal. F1 lists the keys.
 
     Example: lisd browse invoice date:2024
     """
