@@ -194,3 +194,10 @@ def test_json_may_list_attributes_by_object(read):
 def test_what_cannot_be_read_gets_a_message(read, suffix, text, message):
     with pytest.raises(fca.ContextError, match=message):
         read(suffix, text)
+
+
+@pytest.mark.parametrize("name", ["naïve résumé", "città", "~{<:Ky2;~}"])
+def test_short_names_are_not_read_in_a_rare_encoding(tmp_path, name):
+    path = tmp_path / "a.csv"
+    path.write_bytes(f"name,big,small\n{name},X,\ncat,,X\n".encode("cp1252"))
+    assert fca.read_context(path).objects == (name, "cat")

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Protocol
 
-import chardet
-
 from lisd.fca.context import Context
+from lisd.fca.decoding import NotTextError, decoded
 from lisd.fca.errors import ContextError
 from lisd.fca.formats import burmeister, fimi, json_lists, spreadsheet
 
@@ -30,7 +29,7 @@ _READ_AS = {".tsv": ".csv", ".fimi": ".dat"}
 
 
 def read_context(path: str | os.PathLike[str]) -> Context:
-    """Read a file in any encoding, in the format that its extension names."""
+    """Read a file in any common encoding, in the format that its extension names."""
     path = Path(path)
     try:
         suffix = path.suffix.lower()
@@ -62,12 +61,10 @@ def _format(suffix: str) -> Format:
 
 
 def _text(data: bytes) -> str:
-    found = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True, compat_names=False)
-    encoding = found["encoding"]
-    if encoding is None:
-        raise ContextError("this is not a text file")
     try:
-        text = data.decode(encoding).removeprefix("\ufeff")
+        text = decoded(data)
+    except NotTextError:
+        raise ContextError("this is not a text file") from None
     except UnicodeError as error:
         raise ContextError(f"its text is damaged: {error}") from None
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
