@@ -49,6 +49,12 @@ class DocumentInfo:
     language: str = ""
     messages: int | None = None  # if the file is a mailbox
 
+    def origin(self, tag: str) -> str:
+        """A note on one of its tags; empty for one that the user gave through lisd."""
+        if tag in self.file_tags:
+            return "in the file"
+        return "automatic" if tag in self.automatic_tags else ""
+
 
 @dataclass(frozen=True, slots=True)
 class Status:

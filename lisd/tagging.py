@@ -22,7 +22,7 @@ from lisd.store.documents import Document
 from lisd.store.journal import Fact
 from lisd.store.store import Store
 from lisd.store.userdata import MANUAL, RULE
-from lisd.tags import Entailment, distinct, require_tag, without
+from lisd.tags import Entailment, distinct, is_below, require_tag, without
 
 
 @dataclass(frozen=True, slots=True)
@@ -187,24 +187,20 @@ class Tags:
         describe_soon(self._store, documents)
 
 
-def _is_below(tag: str, above: str) -> bool:
-    return f"{tag}/".casefold().startswith(f"{above}/".casefold())
-
-
 def _file_tags(record: Document, tag: str, or_below: bool) -> list[str]:
     carried = record.content_tags + record.attribute_tags
-    return [t for t in carried if _is_below(t, tag) and (or_below or _is_below(tag, t))]
+    return [t for t in carried if is_below(t, tag) and (or_below or is_below(tag, t))]
 
 
 def _renamed(old: str, new: str, tag: str) -> str:
-    if not _is_below(tag, old):
+    if not is_below(tag, old):
         return tag
     return require_tag("/".join([new, *tag.split("/")[old.count("/") + 1 :]]))
 
 
 def _without_loops(facts: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:
     """A rule between two tags that have merged is dropped; any other cycle is refused."""
-    kept = [f for f in facts if f[0] != RULE or not _is_below(f[1], f[2])]
+    kept = [f for f in facts if f[0] != RULE or not is_below(f[1], f[2])]
     rules = [fact[1:] for fact in kept if fact[0] == RULE]
     for premise, conclusion in rules:
         if Entailment(rules).entails(conclusion, premise):

@@ -39,6 +39,11 @@ def without(tags: Iterable[str], unwanted: Iterable[str]) -> tuple[str, ...]:
     return tuple(tag for tag in tags if tag.casefold() not in folded)
 
 
+def is_below(tag: str, above: str) -> bool:
+    """Whether it is that tag, or lies under it in the hierarchy."""
+    return f"{tag}/".casefold().startswith(f"{above}/".casefold())
+
+
 class Entailment:
     """`a/b` entails `a`, and the user's rules add more."""
 

@@ -33,9 +33,7 @@ def show(file: str, json: Json = False) -> None:
     }
     for label, fact in facts.items():
         write_row(label, [(word, "") for word in fact.split()], gap=" ")
-    notes = dict.fromkeys(info.automatic_tags, "(automatic)")
-    notes |= dict.fromkeys(info.file_tags, "(in the file)")
-    write_row("Tags", [(tag, notes.get(tag, "")) for tag in info.tags])
+    write_row("Tags", [(tag, info.origin(tag) and f"({info.origin(tag)})") for tag in info.tags])
     write_row("Described", [(attribute, "") for attribute in info.description], gap=" ")
     write_row("No room for", [(attribute, "") for attribute in info.left_out], gap=" ")
 

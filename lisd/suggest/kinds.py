@@ -14,6 +14,7 @@ from lisd.store.userdata import MANUAL
 from lisd.suggest.corpus import Corpus
 from lisd.suggest.results import Among, KindName
 from lisd.suggest.subject import Subject
+from lisd.tags import is_below
 
 T = TypeVar("T")
 
@@ -69,7 +70,6 @@ class Tags:
         self._snapshot = snapshot = corpus.snapshot
         self._entailment = snapshot.facts.entailment()
         self._manual = [tag for (tag,) in snapshot.facts.of(MANUAL)]
-        self._manual_trees = tuple(f"{tag.casefold()}/" for tag in self._manual)
         self._own = {tag.casefold() for tag in self._entailment.closure(subject.tags)}
         self._rejected = subject.rejected
         self.examples = snapshot.cached("tag examples", self._examples)
@@ -85,7 +85,7 @@ class Tags:
         return [tag.casefold() for tag in self._entailment.closure(given)]
 
     def _is_manual(self, tag: str) -> bool:
-        return f"{tag.casefold()}/".startswith(self._manual_trees)
+        return any(is_below(tag, manual) for manual in self._manual)
 
     def is_open(self, tag: str) -> bool:
         if tag.casefold() in self._own or self._is_manual(tag):

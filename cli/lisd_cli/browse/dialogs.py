@@ -165,10 +165,9 @@ def _suggested(suggestions: list[Suggestion]) -> Iterator[_Row]:
 def _given(info: DocumentInfo) -> Iterator[_Row]:
     if info.tags:
         yield None, Content.styled("Has", "bold")
-    notes = dict.fromkeys(info.automatic_tags, "  automatic")
-    notes |= dict.fromkeys(info.file_tags, "  in the file")
     for tag in info.tags:
-        yield _Tag(tag, False), Content.assemble(f"  {safe(tag)}", (notes.get(tag, ""), "dim"))
+        note = f"  {info.origin(tag)}".rstrip()
+        yield _Tag(tag, False), Content.assemble(f"  {safe(tag)}", (note, "dim"))
 
 
 def _add(library: Library, tag: str, address: str) -> str:
