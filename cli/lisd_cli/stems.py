@@ -21,7 +21,7 @@ def list_stems(
     json: Json = False,
     only_split: Annotated[bool, typer.Option("--split", help="Only stems that are split.")] = False,
 ) -> None:
-    """List the stems with several words, and a bar between their groups.
+    """List the stems of several words, with bars between groups.
 
     Example: lisd stems list --split
     """
