@@ -30,9 +30,9 @@ def read_html(source: str) -> Content:
         (node.attrs.sget("name") or node.attrs.sget("property")).lower(): node.attrs.sget("content")
         for node in page.tags("meta")
     }
-    heading = page.css_first("head > title") or page.css_first("h1")
-    title = heading.text() if heading else ""
     text = _visible_text(page)
+    heading = page.css_first("head > title") or page.css_first("h1")
+    title = heading.text() if heading else ""  # now with a break for each <br>
     dates = filter(None, (parse_date(meta[name]) for name in _DATES if name in meta))
     return Content(text, "html", title_of(title, text), meta.get("author", ""), next(dates, None))
 

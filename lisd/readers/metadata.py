@@ -5,6 +5,7 @@ import re
 
 MAX_TITLE = 250  # a longer first line is a paragraph
 _FIRST_LINE = re.compile(r"^.*?[^\W\d_].*", re.MULTILINE)
+_ORNAMENTS = " \t#=*"
 _PLACEHOLDER = (
     r"(?i)(untitled|unknown|no title|(powerpoint |word )?(presentation|document)|slide|title)"
     r"[- \d]*|untitled document|microsoft \w+ - .*|.*\.(docx?|pdf|dvi|tex|rtf|odt|indd|pptx?|xlsx?)"
@@ -15,6 +16,7 @@ _NUMERIC_DATES = (
     r"(?P<d>\d\d?)\.(?P<m>\d\d?)\.(?P<y>\d{4})",
     r"(?P<d>1[3-9]|[23]\d)[-/](?P<m>\d\d?)[-/](?P<y>\d{4})",
     r"(?P<m>\d\d?)[-/](?P<d>1[3-9]|[23]\d)[-/](?P<y>\d{4})",
+    r"(?P<m>\d\d?)[-/](?P<d>(?P=m))[-/](?P<y>\d{4})",
 )
 _WORDY_DATES = ("%B %d %Y", "%b %d %Y", "%d %B %Y", "%d %b %Y", "%B %Y", "%b %Y")
 _EARLIEST_YEAR = 1602  # programs write 0101 or 1601 for "no date"
@@ -23,7 +25,11 @@ _EARLIEST_YEAR = 1602  # programs write 0101 or 1601 for "no date"
 def first_line(text: str) -> str:
     """The first line with a letter, if it could be a title."""
     found = _FIRST_LINE.search(text, 0, 8 * MAX_TITLE)
-    return found[0].strip(" \t#=*") if found and len(found[0]) <= MAX_TITLE else ""
+    if not found or len(found[0]) > MAX_TITLE:
+        return ""
+    line = found[0].lstrip(_ORNAMENTS)
+    title = line.rstrip(_ORNAMENTS)
+    return title + "#" if line.startswith("#", len(title)) else title  # as in C#
 
 
 def title_of(stated: str, text: str) -> str:

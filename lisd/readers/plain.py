@@ -9,6 +9,7 @@ from lisd.readers.metadata import first_line
 _PROSE = {"txt", "md", "rst", "org", "adoc"}
 _HEADING = r"(?m)^(?:```(?s:.*?)^```|#{1,6}[ \t]+(.+)|(.+)\n=+[ \t]*$)"  # not within a code block
 _HEADING_WITHIN = 4000  # characters
+_LINK = r"\[([^][]*)\]\([^()]*\)"
 _INLINE_IMAGE = r";base64,[A-Za-z0-9+/=]+"
 COLOUR_CODE = r"\x1b\[[\d;]*[A-Za-z]"
 _JSON_ESCAPE = r"\\(?:u([0-9a-fA-F]{4})|[nrt\\])"
@@ -51,6 +52,7 @@ def _title(text: str, kind: str) -> str:
     if kind == "md":
         for found in re.finditer(_HEADING, text[:_HEADING_WITHIN]):
             if heading := found[1] or found[2]:
+                heading = re.sub(_LINK, r"\1", re.sub(f"!{_LINK}", "", heading))
                 return re.sub(r"[ \t]#+$", "", heading.strip()).strip("*")
     elif kind == "org" and (stated := re.search(r"(?im)^#\+title:(.*)", text)):
         return stated[1]

@@ -85,6 +85,9 @@ def test_type(name, kind):
 @pytest.mark.parametrize(
     ("name", "text", "title"),
     [
+        ("a.md", "# [Seeds](index.md) [![CI](a.svg)](ci.html)\n", "Seeds"),
+        ("a.txt", "## Notes on C# ##\nmore", "Notes on C#"),
+        ("a.html", "<h1>Old<br>s<b>eeds</b></h1>", "Old seeds"),
         ("a.md", "[back](index.md)\n\n## Seeds ##\n", "Seeds"),
         ("a.md", "```sh\n# a comment\n```\nSeeds\n=====\n", "Seeds"),
         ("a.md", "# Notes on C#\n", "Notes on C#"),
@@ -191,6 +194,10 @@ def test_escapes_and_codes_do_not_hide_words():
 )
 def test_dates(written):
     assert parse_date(written) == datetime.date(2024, 3, 25)
+
+
+def test_a_date_that_reads_the_same_both_ways():
+    assert parse_date("03/03/2024") == datetime.date(2024, 3, 3)
 
 
 @pytest.mark.parametrize("written", ["", "soon", "01/02/2024", "2024-02-30", "0101-01-01T00:00"])
