@@ -1,7 +1,5 @@
 """From bytes to text. Documents are read by it too; it is here since `lisd.fca` stands alone."""
 
-import re
-
 from lisd.fca.errors import FcaError
 
 _UNICODE = "ascii utf-8 utf-8-sig utf-16 utf-16-be utf-16-le utf-32 utf-32-be utf-32-le"
@@ -11,11 +9,8 @@ _LEGACY = """
     iso8859-1 iso8859-2 iso8859-5 iso8859-6 iso8859-7 iso8859-8 iso8859-9 mac-roman cp850
     cp866 big5hkscs gb18030 cp932 cp949 euc_jis_2004 euc_kr iso2022_jp_2 iso2022_jp_ext iso2022_kr
 """
-# These read the same in every one of them, so a file of nothing else holds no evidence.
+# These read the same in every one of them, and chardet takes as long as all other reading.
 _PLAIN = bytes(range(32, 127)) + b"\t\n\r"
-# chardet holds all languages equally likely, so two words of French can pass for Hungarian. It is
-# also shown these words, which tip such a tie to the commonest code page and fade in a longer text.
-_PRIOR = b" de la the "
 # Programs write these labels and mean the larger encoding.
 _MEANT = {"iso8859-1": "cp1252", "shift_jis_2004": "cp932", "euc_kr": "cp949"}
 
@@ -30,25 +25,21 @@ def decoded(data: bytes, declared: str | None = None, errors: str = "strict") ->
     `declared` is the encoding that a page or a message names. It stands in for all the legacy
     ones, but not for Unicode, since a label outlives saving the file again.
     """
+    if not data.translate(None, _PLAIN):
+        return data.decode()
     import chardet  # slow to load, and a folder of PDFs does without it
 
-    evidence = data if data.translate(None, _PLAIN) else b""
-    if evidence and b"\0" not in evidence:  # or a space might be half of a character
-        evidence = re.sub(rb"[ \n]", _PRIOR, evidence, count=1)
     found = chardet.detect(
-        evidence,
-        max_bytes=len(evidence) + 1,
-        include_encodings=_candidates(declared) if evidence else None,
+        data,
+        max_bytes=len(data) + 1,
+        include_encodings=_candidates(declared),
         no_match_encoding="utf-8",
         prefer_superset=True,
         compat_names=False,
     )
     if found["encoding"] is None:
         raise NotTextError(found["mime_type"])
-    text = data.decode(found["encoding"], errors).removeprefix("\ufeff")
-    if found["encoding"] in ("utf-16-be", "utf-16-le") and "\0" in text.rstrip("\0"):
-        raise NotTextError("application/octet-stream")  # such as a tiny gzip
-    return text
+    return data.decode(found["encoding"], errors).removeprefix("\ufeff")
 
 
 def _candidates(declared: str | None) -> list[str]:

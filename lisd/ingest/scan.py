@@ -171,7 +171,7 @@ class Scanner:
         if not os.path.exists(target):
             self._leave_out(path, "a broken link")
         elif not self.exclusion(target, is_dir):
-            self._leave_out(path, f"a link to {os.fsdecode(target)}, which is indexed there")
+            self._leave_out(path, f"a link to {os.fsdecode(target)}, which is read there")
         elif is_dir:
             self._leave_out(path, "a link to a folder; to include it, run `lisd index` on it")
         else:

@@ -2,6 +2,7 @@
 
 import os
 
+from lisd.addresses import address_of
 from lisd.store.documents import Document, Entry, Files
 
 AnyPath = str | os.PathLike[str]
@@ -50,4 +51,4 @@ def documents_of(files: Files, entry: Entry) -> list[int]:
 
 def address(place: Entry | Document) -> str:
     """What `locate` takes."""
-    return os.fsdecode(place.path) + (f"#{place.part}" if place.part else "")
+    return address_of(os.fsdecode(place.path), place.part)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from lisd.addresses import address_of
+
 Kind = Literal["topic", "tag", "folder", "type", "date", "language"]
 
 
@@ -20,7 +22,7 @@ class Hit:
     @property
     def address(self) -> str:
         """How commands name this document."""
-        return f"{self.path}#{self.part}" if self.part else self.path
+        return address_of(self.path, self.part)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,8 +11,11 @@ _FIELD = rb"[!-9;-~]{1,80}:"
 # start of a line of the body unquoted.
 MAILBOX_SEPARATOR = rb"From [^\n]{0,300}?\d:\d\d[^\n]{0,60}\n(?=>?From |" + _FIELD + rb")"
 _SIGNATURE = re.compile(
-    rb"(?P<zip>PK\x03\x04)|(?P<ole>\xd0\xcf\x11\xe0)|(?:\xef\xbb\xbf)?\s{0,64}"
-    rb"(?:(?P<pdf>%PDF-\d)|(?P<rtf>\{\\rtf)|(?P<ps>%!PS)|(?P<mbox>" + MAILBOX_SEPARATOR + rb"))"
+    rb"(?P<zip>PK\x03\x04)|(?P<ole>\xd0\xcf\x11\xe0)|(?P<gzip>\x1f\x8b)|"
+    rb"(?:\xef\xbb\xbf)?\s{0,64}"
+    rb"(?:(?P<pdf>%PDF-\d)|(?P<rtf>\{\\rtf)|(?P<postscript>%!PS)|(?P<mbox>"
+    + MAILBOX_SEPARATOR
+    + rb"))"
 )
 _HEADERS = rb"(?:\xef\xbb\xbf)?(?:" + _FIELD + rb".*(?:\n|\Z)(?:[ \t].*\n)*)+"
 _MAIL_START = rb"\xff\xfe|\xfe\xff|(?:\xef\xbb\xbf)?\s*(?:From |" + _FIELD + rb")"
@@ -44,8 +47,8 @@ def extension_of(name: str) -> str:
 def container_of(head: bytes, extension: str) -> str | None:
     """One of pdf, zip, ole, rtf, mbox and mail; None for what must be text, if anything."""
     if found := _SIGNATURE.match(head):
-        if found.lastgroup == "ps":
-            raise UnreadableError("not a document (application/postscript)")
+        if found.lastgroup in ("gzip", "postscript"):  # either can pass for text
+            raise UnreadableError(f"not a document (application/{found.lastgroup})")
         return "mail" if found.lastgroup == "mbox" and extension == "eml" else found.lastgroup
     if extension in _MAIL:
         return "mail" if re.match(_MAIL_START, head) else None

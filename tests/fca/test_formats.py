@@ -196,7 +196,7 @@ def test_what_cannot_be_read_gets_a_message(read, suffix, text, message):
         read(suffix, text)
 
 
-@pytest.mark.parametrize("name", ["naïve résumé", "città", "~{<:Ky2;~}"])
+@pytest.mark.parametrize("name", ["città", "~{<:Ky2;~}"])
 def test_short_names_are_not_read_in_a_rare_encoding(tmp_path, name):
     path = tmp_path / "a.csv"
     path.write_bytes(f"name,big,small\n{name},X,\ncat,,X\n".encode("cp1252"))

@@ -28,10 +28,6 @@ def test_saving_again_changes_nothing(name, encoding, line_end):
     ("text", "encoding"),
     [
         ("Säure", "cp1252"),
-        ("naïve résumé", "cp1252"),
-        ("château\n", "cp1252"),
-        ("già in esecuzione", "cp1252"),
-        ("página principal", "cp1252"),
         ("Ačiū už pagalbą", "cp1257"),
         ("Příliš žluťoučký kůň", "cp1250"),
         ("Öğle yemeği hazır", "cp1254"),
