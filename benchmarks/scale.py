@@ -17,7 +17,8 @@ from lisd.store.lattice_writer import LatticeWriter
 
 HUGE = 200_000
 QUERIES = [
-    *("", "the", "oil", "oil price -crude", "said OR mln OR dlrs", "-oil", "c*", "pro*"),
+    *("", "the", "oil", "oil price -crude", "said OR mln OR dlrs", "-oil", "pro*"),
+    *("c*", "s*", "1*"),  # each of the files has a number for a name
     *("about:bank about:loan", "in:007 date:2000..", "title:the", "oill prise", "tag:some"),
 ]
 PHRASES = ['"of the"', '"crude oil"', '"the company said it"']

@@ -25,7 +25,7 @@ def cluster(tmp_path):
         eventually(lambda: file.exists() and file.read_text().endswith("}"))
         address = json.loads(file.read_text())["address"]
         options += ("--no-nanny", "--nthreads", 1, "--local-directory", tmp_path)
-        processes += [dask("worker", address, *options) for _ in range(2)]
+        processes += [dask("worker", address, *options) for _ in range(3)]
         yield address, processes[1:]
     finally:
         for process in processes:
@@ -33,19 +33,24 @@ def cluster(tmp_path):
             process.wait()
 
 
-def test_the_result_is_the_local_one_even_if_a_worker_is_killed(home, cluster):
-    address, (victim, _) = cluster
+def test_the_result_is_the_local_one_even_if_a_worker_is_killed(home, cluster, monkeypatch):
+    address, workers = cluster
+    victims = {"Reading": workers[0], "Describing": workers[1]}
     home.fill(1500)
     home.index()
+    monkeypatch.setattr("lisd.ingest.bulk.SHORTEST_RUN", 50)
+    monkeypatch.setattr("lisd.ingest.queue.describe", None)  # the writer finds no delta itself
     remote = Library(home.base / "remote")
 
     def kill_a_worker(stage, done, total):
-        victim.kill()
+        if done:
+            victims[stage].kill()
 
     with connect(address) as executor:
-        executor._client.wait_for_workers(2)
+        executor._client.wait_for_workers(3)
         remote.index(home.folder, executor=executor, progress=kill_a_worker)
-    assert victim.wait() < 0
+    monkeypatch.undo()
+    assert all(victim.wait(10) < 0 for victim in victims.values())
     assert remote.check() == []
     assert remote.lattice_stats() == home.library.lattice_stats()
     assert remote.query("wing") == home.library.query("wing")

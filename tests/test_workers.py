@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from worker_jobs import act
+from worker_jobs import act, in_steps
 
 from lisd.errors import LisdError
 from lisd.workers import Failure, LocalWorkers, run_each
@@ -83,6 +83,12 @@ def test_a_bad_item_costs_only_itself(workers, item, reason):
     assert [one for one, _ in results] == items
     assert [one for one, result in results if isinstance(result, Failure)] == [item]
     assert results[70][1].reason.startswith(reason)
+
+
+def test_the_items_of_a_task_take_each_step_together(workers):
+    results = dict(run_each(workers, in_steps, [0, 2, "refuse", 1]))
+    assert results.pop("refuse") == Failure("needs a password")
+    assert sorted(results, key=results.get) == [0, 1, 2]
 
 
 def test_another_executor_gives_the_same_isolation():

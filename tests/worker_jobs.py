@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import time
 from pathlib import Path
 
 from lisd.errors import LisdError
@@ -25,3 +26,11 @@ def act(item):
             item.write_text(str(os.getpid()))
             act("hang")
     return item, os.getpid()
+
+
+def in_steps(item):
+    """Take as many steps as the item says, or misbehave after one. Gives the time of its end."""
+    for _ in range(item if isinstance(item, int) else 1):
+        yield
+    act(item)
+    return time.monotonic_ns()

@@ -22,6 +22,7 @@ _SECTIONS: Final = {
     "author": sequences.AUTHOR,
     "name": sequences.NAME,
 }
+_MANY_WORDS: Final = 32
 _PHRASE_BATCH: Final = 256  # sequences in memory at once
 
 
@@ -48,11 +49,17 @@ class Evaluator:
     def places(self, node: Words) -> list[tuple[Spellings, Postings]]:
         """For each word of the node, the library's words that match it and their postings."""
         if node not in self._places:
-            terms, index = self.terms, self.snapshot.index
+            terms, section = self.terms, _SECTIONS[node.field]
             last = {"stem": terms.stemmed, "exact": terms.exact, "prefix": terms.starting}
             matches = [*map(terms.exact, node.words[:-1]), last[node.match](node.words[-1])]
-            self._places[node] = [(m, index.postings(m, _SECTIONS[node.field])) for m in matches]
+            self._places[node] = [(m, self._postings(m, section)) for m in matches]
         return self._places[node]
+
+    def _postings(self, words: Spellings, section: int) -> Postings:
+        snapshot = self.snapshot
+        if len(words) < _MANY_WORDS:
+            return snapshot.index.postings(words, section)
+        return snapshot.index.postings_of_many(words, section, snapshot.vocabulary.frequency)
 
     def column(self, attribute: int) -> BitMap:
         """The documents described by an attribute of the lattice."""

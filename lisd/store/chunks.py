@@ -9,9 +9,17 @@ An entry is 16 bits: the document's offset in the chunk, and above it the word's
 that is 15 or more, the next byte holds it, up to 255.
 """
 
+from collections.abc import Iterable
 from typing import Final
 
-from librt.strings import BytesWriter, read_u16_le, write_u16_be, write_u16_le, write_u32_be
+from librt.strings import (
+    BytesWriter,
+    read_u16_le,
+    read_u32_be,
+    write_u16_be,
+    write_u16_le,
+    write_u32_be,
+)
 from librt.vecs import append, vec
 from mypy_extensions import i32, i64, u16, u32
 
@@ -27,18 +35,30 @@ _SLOT_SHIFT: Final = CHUNK_BITS + 8
 _RADIX_BITS: Final = 11
 
 
-def _key(chunk: i64, slot: i64) -> bytes:
-    key = BytesWriter()
+def _key(key: BytesWriter, chunk: i64, slot: i64) -> bytes:
+    """The writer is only scratch space."""
+    key.truncate(0)
     write_u16_be(key, u16(chunk))
     write_u32_be(key, u32(slot >> 2))
     key.append(slot & 3)
     return key.getvalue()
 
 
-def keys(words: list[int], field: int, documents: int) -> list[bytes]:
-    """The keys that may hold these words, chunk by chunk, for ids below `documents`."""
-    chunks = (documents + CHUNK - 1) >> CHUNK_BITS
-    return [_key(chunk, word << 2 | field) for chunk in range(chunks) for word in words]
+def keys(words: list[int], field: int, chunks: Iterable[int]) -> list[bytes]:
+    scratch = BytesWriter()
+    return [_key(scratch, chunk, word << 2 | field) for chunk in chunks for word in words]
+
+
+def key_word(key: bytes) -> int:
+    return int(read_u32_be(key, 2))
+
+
+def entry_count(entries: bytes) -> int:
+    count: i64 = 0
+    index: i64 = 0
+    while index < len(entries):
+        count, index = count + 1, _entry_at(entries, index)[1]
+    return count
 
 
 def _offset(posting: i64) -> i64:
@@ -56,15 +76,19 @@ def _write(entries: BytesWriter, posting: i64) -> None:
         entries.append(count)
 
 
+def _entry_at(entries: bytes, index: i64) -> tuple[i64, i64]:
+    """The posting, and where the next entry starts."""
+    posting = i64(read_u16_le(entries, index))
+    if _count(posting) == _LONG:
+        return i64(entries[index + 2]) << CHUNK_BITS | _offset(posting), index + 3
+    return posting, index + 2
+
+
 def _read(entries: bytes) -> vec[i64]:
     postings = vec[i64](capacity=len(entries) // 2)
     index: i64 = 0
     while index < len(entries):
-        posting = i64(read_u16_le(entries, index))
-        index += 2
-        if _count(posting) == _LONG:
-            posting = i64(entries[index]) << CHUNK_BITS | _offset(posting)
-            index += 1
+        posting, index = _entry_at(entries, index)
         postings = append(postings, posting)
     return postings
 
@@ -77,17 +101,20 @@ def same_record(one: tuple[bytes, bytes], other: tuple[bytes, bytes]) -> bool:
 class Postings:
     """The documents that have any of some words, and how often each has them. Not sorted."""
 
-    def __init__(self, records: list[tuple[bytes, bytes]]) -> None:
-        most: i64 = 0
-        for _, entries in records:
-            most += len(entries) // 2
-        documents = vec[i32](capacity=most)
-        counts = vec[i32](capacity=most)
+    def __init__(self) -> None:
+        self.documents = vec[i32]()
+        self.counts = vec[i32]()
+
+    def add(self, records: list[tuple[bytes, bytes]]) -> None:
+        """In key order, and with all that there are of their chunks."""
+        documents, counts = self.documents, self.counts
         seen_at = vec[i32]([0] * (CHUNK if len(records) > 1 else 1))  # a position plus one
         mask = len(seen_at) - 1
         for key, entries in records:
             base: i64 = (key[0] << 8 | key[1]) << CHUNK_BITS
-            for posting in _read(entries):
+            index: i64 = 0
+            while index < len(entries):
+                posting, index = _entry_at(entries, index)
                 document = i32(base + _offset(posting))
                 position = i64(seen_at[posting & mask]) - 1
                 if position >= 0 and documents[position] == document:
@@ -96,8 +123,7 @@ class Postings:
                     documents = append(documents, document)
                     counts = append(counts, i32(_count(posting)))
                     seen_at[posting & mask] = i32(len(documents))
-        self.documents = documents
-        self.counts = counts
+        self.documents, self.counts = documents, counts
 
 
 class _Chunk:
@@ -146,7 +172,7 @@ class Changes:
     def records(self) -> list[tuple[bytes, bytes]]:
         """Every record touched, in key order, with just the entries to add to it."""
         records: list[tuple[bytes, bytes]] = []
-        entries = BytesWriter()
+        entries, scratch = BytesWriter(), BytesWriter()
         for number in sorted(self._chunks):
             postings = _sorted_by_slot(self._chunks[number].postings)
             for index in range(len(postings)):
@@ -154,7 +180,7 @@ class Changes:
                 if _count(postings[index]):
                     _write(entries, postings[index])
                 if index + 1 == len(postings) or postings[index + 1] >> _SLOT_SHIFT != slot:
-                    records.append((_key(number, slot), entries.getvalue()))
+                    records.append((_key(scratch, number, slot), entries.getvalue()))
                     entries.truncate(0)
         return records
 

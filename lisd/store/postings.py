@@ -7,7 +7,17 @@ from itertools import zip_longest
 
 from pyroaring import BitMap
 
-from lisd.store.chunks import CHUNK_BITS, Changes, Postings, keys, same_record
+from lisd.store.chunks import (
+    CHUNK,
+    CHUNK_BITS,
+    Changes,
+    Postings,
+    entry_count,
+    key_word,
+    keys,
+    same_record,
+)
+from lisd.store.numbers import Numbers
 from lisd.store.sequences import BODY
 from lisd.store.table import Table
 
@@ -26,7 +36,34 @@ class Index:
 
     def postings(self, words: Iterable[int], field: int = BODY) -> Postings:
         """The words' postings, added together: anywhere, or in a title, author or name."""
-        return Postings(self._table.get_many(keys(sorted(words), field, self._id_limit)))
+        found = Postings()
+        found.add(self._table.get_many(keys(sorted(words), field, self._chunks())))
+        return found
+
+    def postings_of_many(self, words: Iterable[int], field: int, frequency: Numbers) -> Postings:
+        """The same for thousands of words, given how many stored documents have each.
+
+        Most are rare. So a word is not sought in a chunk of only older words, nor after its last.
+        """
+        found, unseen = Postings(), frequency.values[:]
+        waiting = sorted(words, reverse=True)
+        sought: list[int] = []
+        for chunk in self._chunks():
+            last_key = self._table.last_key_before((chunk + 1).to_bytes(2))
+            while waiting and last_key and waiting[-1] <= key_word(last_key):
+                sought.append(waiting.pop())
+            records = self._table.get_many(keys(sought, BODY, [chunk]))
+            for key, entries in records:
+                unseen[key_word(key)] -= entry_count(entries)
+            if field != BODY:
+                present = [key_word(key) for key, _ in records]
+                records = self._table.get_many(keys(present, field, [chunk]))
+            found.add(records)
+            sought = [word for word in sought if unseen[word] > 0]
+        return found
+
+    def _chunks(self) -> range:
+        return range((self._id_limit + CHUNK - 1) >> CHUNK_BITS)
 
     def documents(self, words: Iterable[int], field: int = BODY) -> BitMap:
         return document_set(self.postings(words, field))

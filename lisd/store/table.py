@@ -52,6 +52,12 @@ class Table:
     def has_keys_from(self, key: bytes) -> bool:
         return self._cursor.set_range(key)
 
+    def last_key_before(self, key: bytes) -> bytes:
+        """Empty if there is none."""
+        cursor = self._cursor
+        found = cursor.prev() if cursor.set_range(key) else cursor.last()
+        return cursor.key() if found else b""
+
     def put(self, key: bytes, value: bytes) -> None:
         self._cursor.put(key, value)
 

@@ -9,6 +9,8 @@ import lmdb
 import pytest
 
 from lisd.errors import LisdError
+from lisd.fca.growth import grow
+from lisd.fca.runs import pack_run
 from lisd.store.lattice import LatticeReader
 from lisd.store.lattice_writer import LatticeWriter, induced
 from lisd.store.table import Table
@@ -92,6 +94,29 @@ def test_any_edits_through_a_reopened_store_equal_brute_force(tmp_path, seed, na
             others = [description for doc, description in model.items() if doc != left_out]
             expected = oracle.inductions(others, probe)
             assert oracle.as_sets(induced(reader, probe, left_out)) == expected
+
+
+@pytest.mark.parametrize(
+    ("seed", "longest", "draw"),
+    [
+        *(pytest.param(s, 2 + 2 * s, oracle.small, marks=pytest.mark.kernel) for s in range(4)),
+        (4, 300, oracle.skewed),
+    ],
+)
+def test_deltas_found_apart_equal_brute_force(tmp_path, seed, longest, draw):
+    rng = random.Random(seed)
+    runs = [[list(draw(rng)) for _ in range(rng.randrange(longest))] for _ in range(8)]
+    packed = [pack_run(run) for run in runs]
+    growths = [grow(packed[:count]) for count in range(len(runs), 0, -1)]  # the last one first
+    model = {}
+    for transaction in (runs[:1], runs[1:4], runs[4:]):
+        with writing(tmp_path) as writer:
+            for run in transaction:
+                docs = range(3 * len(model), 3 * (len(model) + len(run)), 3)
+                writer.extend(docs, run, growths.pop())
+                model |= zip(docs, map(frozenset, run), strict=True)
+        with tables(tmp_path) as three:
+            assert_exact(LatticeReader(*three), model)
 
 
 def test_lookups(tmp_path):

@@ -59,8 +59,9 @@ def test_only_terms_that_other_documents_have_are_telling():
 
 
 def test_of_two_documents_with_the_same_overlap_the_shorter_is_nearer():
-    (key,) = keys([5], BODY, 4)
-    postings = Postings([(key, bytes([0, 1 << 4, 1, 1 << 4, 3, 9 << 4]))])
+    (key,) = keys([5], BODY, [0])
+    postings = Postings()
+    postings.add([(key, bytes([0, 1 << 4, 1, 1 << 4, 3, 9 << 4]))])
     nearness = Nearness([(postings, 1.0)], numbers_of([900, 50, 50, 50]))
     assert nearness.nearest(array("I", [0, 1, 2]).tobytes(), 5) == [1, 0]
 
