@@ -5,7 +5,7 @@ from typing import Final
 
 from librt.strings import StringWriter, isspace
 from librt.vecs import append, vec
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 WIDTH: Final = 150
 _LEAD: Final = 40  # characters before the first match
@@ -114,7 +114,7 @@ def passage(text: str, matches: list[Match], earliest: i64) -> tuple[str, Highli
             break
         places = append(places, len(line))
         if not (is_space and spaced):
-            line.append(32 if is_space else code)
+            line.append(i32(32 if is_space else code))
         spaced = is_space
     shown = [
         (int(places[first - start]), int(places[min(last - start, len(places)) - 1]) + 1)

@@ -21,10 +21,10 @@ from librt.strings import (
     write_u32_be,
 )
 from librt.vecs import append, vec
-from mypy_extensions import i32, i64, u16, u32
+from mypy_extensions import i32, i64, u8, u16, u32
 
 from lisd.store.numbers import Numbers
-from lisd.store.sequences import AUTHOR, BODY, NAME, TITLE, count_words, sections, unpack
+from lisd.store.sequences import BODY, READINGS, count_words, sections, unpack
 
 CHUNK_BITS: Final = 12
 CHUNK: Final = 1 << CHUNK_BITS
@@ -40,7 +40,7 @@ def _key(key: BytesWriter, chunk: i64, slot: i64) -> bytes:
     key.truncate(0)
     write_u16_be(key, u16(chunk))
     write_u32_be(key, u32(slot >> 2))
-    key.append(slot & 3)
+    key.append(u8(slot & 3))
     return key.getvalue()
 
 
@@ -73,7 +73,7 @@ def _write(entries: BytesWriter, posting: i64) -> None:
     count = _count(posting)
     write_u16_le(entries, u16(min(count, _LONG) << CHUNK_BITS | _offset(posting)))
     if count >= _LONG:
-        entries.append(count)
+        entries.append(u8(count))
 
 
 def _entry_at(entries: bytes, index: i64) -> tuple[i64, i64]:
@@ -159,10 +159,10 @@ class Changes:
             self._chunks[document >> CHUNK_BITS] = _Chunk()
         chunk, parts = self._chunks[document >> CHUNK_BITS], sections(words)
         postings, anywhere = chunk.postings, count_words(words)
-        for field in (BODY, TITLE, AUTHOR, NAME):
+        for field in range(i64(READINGS)):
             tally = anywhere if field == BODY else count_words(parts[field])
             for index in range(len(tally.items)):
-                count = max(1, min(tally.counts[index], _MOST_FREQUENT)) if present else 0
+                count = max(1, min(tally.counts[index], _MOST_FREQUENT)) * i64(present)
                 slot = tally.items[index] << 2 | field
                 posting = slot << _SLOT_SHIFT | count << CHUNK_BITS | _offset(document)
                 postings = append(postings, posting)

@@ -8,7 +8,7 @@ from typing import Final
 
 from librt.strings import BytesWriter
 from librt.vecs import append, vec
-from mypy_extensions import i32, i64
+from mypy_extensions import i32, i64, u8
 
 from lisd.store.numbers import Numbers
 
@@ -27,24 +27,24 @@ def pack(words: vec[i64]) -> bytes:
     data = BytesWriter()
     for word in words:
         while word > 127:
-            data.append(word & 127 | 128)
+            data.append(u8(word & 127 | 128))
             word >>= 7
-        data.append(word)
+        data.append(u8(word))
     return data.getvalue()
 
 
 def unpack(sequence: bytes) -> vec[i64]:
-    words = vec[i64](capacity=len(sequence))
+    words = vec[i64]([0] * len(sequence))
+    count: i64 = 0
     word: i64 = 0
     shift: i64 = 0
     for index in range(i64(len(sequence))):
         byte: i64 = sequence[index]
         word |= (byte & 127) << shift
-        shift += 7
-        if byte < 128:
-            words = append(words, word)
-            word = shift = 0
-    return words
+        words[count] = word
+        goes_on = byte >> 7  # used without a branch, which would be mispredicted at every word
+        count, word, shift = count + 1 - goes_on, word * goes_on, (shift + 7) * goes_on
+    return words[:count]
 
 
 def sections(words: vec[i64]) -> list[vec[i64]]:
