@@ -5,7 +5,6 @@ A delta depends only on the objects before it. So any process that is sent their
 find the deltas, and apply them to a diagram of its own, in which older concepts have no covers.
 """
 
-from operator import itemgetter
 from typing import NamedTuple
 
 import msgpack
@@ -44,22 +43,25 @@ def grow(runs: list[bytes]) -> Growth:
         diagram.insert(Delta(context, description))
         context.add(context.capacity(), description)
     records = diagram.records
-    extended = [(key, records.pop(key)) for key in sorted(older.keys)]
-    created = sorted(records.items(), key=itemgetter(0))  # the writer then only merges
-    return Growth(
-        msgpack.packb(created),
-        msgpack.packb(extended),
-        diagram.concepts,
-        diagram.edges,
-        diagram.leaves,
-    )
+    extended = _take(records, older.keys)
+    created = _take(records, list(records))
+    return Growth(created, extended, diagram.concepts, diagram.edges, diagram.leaves)
+
+
+def _take(records: dict[bytes, bytes], keys: list[bytes]) -> bytes:
+    """Sorted, so that the writer has only to merge."""
+    keys.sort()
+    packed: bytes = msgpack.packb([keys, [records.pop(key) for key in keys]])
+    return packed
 
 
 def absorb(diagram: Diagram, growth: Growth) -> None:
     """The diagram must be that of the earlier runs."""
-    for key, covers in msgpack.unpackb(growth.extended, use_list=False):
-        diagram.add_covers(key, covers)
-    diagram.records.update(msgpack.unpackb(growth.created, use_list=False))
+    keys, covers = msgpack.unpackb(growth.extended)
+    for key, new in zip(keys, covers, strict=True):
+        diagram.add_covers(key, new)
+    keys, covers = msgpack.unpackb(growth.created)
+    diagram.records.update(zip(keys, covers, strict=True))
     diagram.concepts += growth.concepts
     diagram.edges += growth.edges
     diagram.leaves += growth.leaves
