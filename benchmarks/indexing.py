@@ -9,7 +9,7 @@ from harness import LISD, allocated_mib, figure, measure, seconds
 from lisd import Library
 
 
-def _index_with_each(folder, base):
+def _index_with_each(folder, base, first):
     (base / "recoll").mkdir()
     (base / "recoll" / "recoll.conf").write_text(f"topdirs = {folder}\n")
     commands = {
@@ -17,15 +17,16 @@ def _index_with_each(folder, base):
         "recoll": ["recollindex", "-c", base / "recoll"],
         "omindex": ["omindex", "--db", base / "omindex", "--url", "/", folder],
     }
-    return commands, {name: measure(command) for name, command in commands.items()}
+    order = [*commands][first:] + [*commands][:first]
+    return commands, {name: measure(commands[name]) for name in order}
 
 
 def peers(data, scratch):
-    """The median of three rounds, in each of which the tools take turns."""
+    """The median of three rounds, in each of which another tool goes first and warms the caches."""
     folder, rounds = harness.reuters(data, scratch), []
-    for _ in range(3):
+    for turn in range(3):
         with harness.new_folder(scratch) as base:
-            commands, measured = _index_with_each(folder, base)
+            commands, measured = _index_with_each(folder, base, turn)
             rounds.append(measured)
             size = {name: allocated_mib(base / name) for name in commands}
             again = {

@@ -6,14 +6,12 @@ import subprocess
 import time
 from functools import cache
 from statistics import median
-from unittest.mock import patch
 
 import harness
 import watching
 from harness import LISD, figure, seconds
 
 from lisd import Library, fca
-from lisd.store.lattice_writer import LatticeWriter
 
 HUGE = 200_000
 QUERIES = [
@@ -61,30 +59,22 @@ def indexing(data, scratch):
 
 def writer(data, scratch):
     """What a cluster can take over, and what stays with the one writer."""
-    folder, marks = recombined(data, scratch, HUGE), {"deltas": 0.0}
+    folder, marks = recombined(data, scratch, HUGE), {}
 
-    def workers():
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    def spent():
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), time.process_time()
 
     def progress(stage, done, total):
-        if stage == "Describing":
-            marks.setdefault("read", time.process_time())
+        if stage == "Describing" and not marks:
+            marks["read"] = spent()
 
-    def timed_delta(*arguments, delta=LatticeWriter._delta):
-        start = time.perf_counter()
-        found = delta(*arguments)
-        marks["deltas"] += time.perf_counter() - start
-        return found
-
-    with harness.new_folder(scratch) as base, patch.object(LatticeWriter, "_delta", timed_delta):
-        before, start = workers(), time.process_time()
+    with harness.new_folder(scratch) as base:
+        start = spent()
         Library(base).index(folder, progress=progress)
-        costs = workers() - before, marks["read"] - start, time.process_time() - marks["read"]
-    for label, cost in zip(
-        ("Workers: reading", "Writer: index", "Writer: lattice"), costs, strict=True
-    ):
-        figure(f"{label}, CPU a document", f"{cost / HUGE * 1e6:.0f} µs")
-    figure("Of the lattice: finding deltas", f"{marks['deltas'] / HUGE * 1e6:.0f} µs")
+        stages = {"Reading": (start, marks["read"]), "The lattice": (marks["read"], spent())}
+    for stage, ends in stages.items():
+        workers, own = ((end - begin) / HUGE * 1e6 for begin, end in zip(*ends, strict=True))
+        figure(f"{stage}, CPU a document", f"workers {workers:.0f} µs, writer {own:.0f}")
 
 
 def queries(data, scratch):

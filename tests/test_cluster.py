@@ -38,7 +38,7 @@ def test_the_result_is_the_local_one_even_if_a_worker_is_killed(home, cluster, m
     victims = {"Reading": workers[0], "Describing": workers[1]}
     home.fill(1500)
     home.index()
-    monkeypatch.setattr("lisd.ingest.bulk.SHORTEST_RUN", 50)
+    monkeypatch.setattr("lisd.ingest.bulk.RUN", 50)
     monkeypatch.setattr("lisd.ingest.queue.describe", None)  # the writer finds no delta itself
     remote = Library(home.base / "remote")
 

@@ -21,19 +21,12 @@ from lisd.store.snapshot import Version
 from lisd.store.store import Store
 from lisd.workers import Failure, run_each
 
-# Documents in a task. Each task first reads all earlier descriptions, so they grow with those.
-SHORTEST_RUN = 1000
-_LONGEST_RUN = 3000
-_RUN_SHARE = 8
-_DOCUMENT_WEIGHT = 400  # for `run_each`, in bytes of input
+RUN = 2000  # documents in a task, which must be worth sending all earlier descriptions
+_RUN_WEIGHT = 1 << 20  # for `run_each`, in bytes of input
 
 # A commit rewrites most of the lattice's pages, so it waits for a share as many new concepts.
 _FEWEST_CONCEPTS = 100_000
 _COMMIT_SHARE = 3
-
-
-def _run_length(described: int) -> int:
-    return min(max(described // _RUN_SHARE, SHORTEST_RUN), _LONGEST_RUN)
 
 
 class BulkLoad:
@@ -48,11 +41,9 @@ class BulkLoad:
             self._version = snapshot.version
             self._concepts = snapshot.lattice.stored_concepts()
             described, columns = snapshot.lattice.described(), snapshot.columns
-            self._described = len(described)
             self._new = columns.get(PENDING) - described - columns.get(TAGGED)
             self.is_worthwhile: bool = (
-                len(self._new) > 2 * _run_length(self._described)
-                and snapshot.meta.get("key terms", 0) <= ALWAYS_KEPT
+                len(self._new) > 2 * RUN and snapshot.meta.get("key terms", 0) <= ALWAYS_KEPT
             )
             if self.is_worthwhile:
                 self._runs.append(pack_run(row for _, row in snapshot.lattice.descriptions()))
@@ -60,7 +51,7 @@ class BulkLoad:
     def run(self, executor: Executor, report: Callable[[int], None]) -> None:
         """Ends early if a task fails or another writer comes. The rest then stays in the queue."""
         done = 0
-        for _, growth in run_each(executor, grow, self._tasks(), self._weight):
+        for _, growth in run_each(executor, grow, self._tasks(), lambda task: _RUN_WEIGHT):
             if isinstance(growth, Failure):
                 break
             self._gathered.append(growth)
@@ -75,19 +66,15 @@ class BulkLoad:
 
     def _tasks(self) -> Iterator[list[bytes]]:
         while self._new:
-            documents = self._new[: _run_length(self._described)]
+            documents = self._new[:RUN]
             with self._store.read() as snapshot:
                 if snapshot.version != self._version:
                     return
                 descriptions = list(map(Describer(snapshot).key_terms_of, documents))
             self._new -= documents
-            self._described += len(documents)
             self._unapplied.append((documents, descriptions))
             self._runs.append(pack_run(descriptions))
             yield self._runs.copy()
-
-    def _weight(self, task: list[bytes]) -> int:
-        return _run_length(self._described) * _DOCUMENT_WEIGHT
 
     def _commit(self) -> bool:
         """Returns whether all that was gathered is in the store."""

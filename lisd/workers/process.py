@@ -48,7 +48,7 @@ class Worker:
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
-                start_new_session=True,  # Ctrl-C is the parent's business
+                process_group=0,  # Ctrl-C is the parent's business
             )
 
     def call(self, call: object, seconds: float | None) -> Any:
@@ -85,6 +85,7 @@ class Worker:
 def serve(descriptor: int, memory: int) -> None:
     """The worker's main loop."""
     _die_with_parent()
+    os.nice(5)  # the writer comes first, since it alone cannot share its work
     gc.set_threshold(20_000)  # results are many small objects, and no garbage
     _, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
     if ceiling == resource.RLIM_INFINITY or memory < ceiling:

@@ -8,7 +8,7 @@ from lisd.ingest import bulk, queue
 
 @pytest.fixture(autouse=True)
 def short_runs(monkeypatch):
-    monkeypatch.setattr(bulk, "SHORTEST_RUN", 20)
+    monkeypatch.setattr(bulk, "RUN", 20)
     monkeypatch.setattr(bulk, "_FEWEST_CONCEPTS", 1500)
 
 
@@ -20,7 +20,7 @@ def lattice(library):
 
 
 def by_the_writer_alone(home, monkeypatch, workers):
-    monkeypatch.setattr(bulk, "SHORTEST_RUN", 10**6)
+    monkeypatch.setattr(bulk, "RUN", 10**6)
     alone = Library(home.base / "alone")
     alone.index(home.folder, executor=workers)
     return lattice(alone)
