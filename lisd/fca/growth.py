@@ -37,9 +37,7 @@ def grow(runs: list[bytes]) -> Growth:
     """What the last of some packed runs of objects adds to the lattice of those before it."""
     older = _Older()
     context, diagram = Runs(runs[:-1]).context(), Diagram(older.load)
-    new = Runs(runs[-1:])
-    for obj in range(new.objects):
-        description = [int(attribute) for attribute in new.row(obj)]
+    for description in Runs(runs[-1:]).descriptions():
         diagram.insert(Delta(context, description))
         context.add(context.capacity(), description)
     records = diagram.records

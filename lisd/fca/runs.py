@@ -35,7 +35,7 @@ class Runs:
             if rows[index] == _END:
                 row_starts = append(row_starts, index + 1)
         self._rows, self._row_starts = rows, row_starts
-        self.objects: i64 = len(row_starts) - 1
+        self._objects: i64 = len(row_starts) - 1
 
         # A counting sort. Filling a column moves its start to that of the next.
         starts = zeros(i64(highest) + 3)
@@ -52,16 +52,19 @@ class Runs:
                 starts[i64(attribute) + 1] += 1
         self._columns, self._column_starts = columns, starts
 
-    def context(self) -> Incidence:
-        return Incidence(self.objects, self.row, self._column)
+    def descriptions(self) -> list[list[int]]:
+        return [[int(attribute) for attribute in self._row(obj)] for obj in range(self._objects)]
 
-    def row(self, obj: int) -> vec[i32]:
+    def context(self) -> Incidence:
+        return Incidence(self._objects, self._row, self._column)
+
+    def _row(self, obj: int) -> vec[i32]:
         return self._rows[self._row_starts[obj] : self._row_starts[obj + 1] - 1]
 
     def _column(self, attribute: int) -> vec[i32]:
         starts = self._column_starts
         if attribute == NO_ATTRIBUTE:
-            return vec[i32](range(self.objects))
+            return vec[i32](range(self._objects))
         if attribute + 1 >= len(starts):
             return vec[i32]()
         return self._columns[starts[attribute] : starts[attribute + 1]]

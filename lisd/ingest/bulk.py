@@ -11,7 +11,7 @@ from concurrent.futures import Executor
 from pyroaring import BitMap
 
 from lisd.fca.growth import Growth, grow
-from lisd.fca.runs import pack_run
+from lisd.fca.runs import Runs, pack_run
 from lisd.ingest.describe import Describer
 from lisd.ingest.writer import Writer, write
 from lisd.store.columns import PENDING, TAGGED
@@ -35,7 +35,7 @@ class BulkLoad:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._runs: list[bytes] = []  # the described documents, and then one for each task
-        self._unapplied: deque[tuple[BitMap, list[list[int]]]] = deque()
+        self._unapplied: deque[tuple[BitMap, bytes]] = deque()
         self._gathered: list[Growth] = []
         with store.read() as snapshot:
             self._version = snapshot.version
@@ -70,10 +70,10 @@ class BulkLoad:
             with self._store.read() as snapshot:
                 if snapshot.version != self._version:
                     return
-                descriptions = list(map(Describer(snapshot).key_terms_of, documents))
+                run = pack_run(map(Describer(snapshot).key_terms_of, documents))
             self._new -= documents
-            self._unapplied.append((documents, descriptions))
-            self._runs.append(pack_run(descriptions))
+            self._unapplied.append((documents, run))
+            self._runs.append(run)
             yield self._runs.copy()
 
     def _commit(self) -> bool:
@@ -83,9 +83,9 @@ class BulkLoad:
             transaction = writer.transaction
             if transaction.version != self._version or writer.has_caught_up:
                 return None
-            for growth, run in zip(self._gathered, self._unapplied, strict=False):
-                transaction.lattice_writer.extend(*run, growth)
-                transaction.columns.edit(PENDING).difference_update(run[0])
+            for growth, (documents, run) in zip(self._gathered, self._unapplied, strict=False):
+                transaction.lattice_writer.extend(documents, Runs([run]).descriptions(), growth)
+                transaction.columns.edit(PENDING).difference_update(documents)
                 if writer_waits(self._store.folder):
                     return None
             return transaction.next_version

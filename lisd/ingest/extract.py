@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xxhash import xxh3_128
 
 from lisd.readers.content import Content, Span, UnreadableError
-from lisd.readers.files import attribute_tags, read_file, read_span
+from lisd.readers.files import attribute_tags, read_ahead, read_file, read_span
 from lisd.store.texts import compress_text
 from lisd.tags import clean_tag, distinct
 from lisd.text.languages import detect
@@ -46,6 +46,9 @@ class Reading(NamedTuple):
 
 def read(job: Job) -> Generator[None, None, Reading]:
     """In steps, for `run_each`."""
+    if job.size and not job.span:
+        read_ahead(job.path)
+    yield
     digest, tags, found = _load(job)
     if not isinstance(found, Content):
         return Reading(digest, tags, found)

@@ -5,7 +5,7 @@ import re
 import stat
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from xxhash import xxh3_128_digest
@@ -17,6 +17,8 @@ from lisd.readers.limits import MAX_FILE, MAX_MESSAGE, MAX_TEXT, check_size
 from lisd.readers.plain import COLOUR_CODE, read_plain
 
 _LIMITS = {None: MAX_TEXT, "mail": MAX_MESSAGE}
+_READ_ONLY = os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY
+_COLOUR_CODE = re.compile(COLOUR_CODE.encode())
 
 
 def read_file(path: bytes) -> tuple[bytes, Content | list[Span]]:
@@ -60,6 +62,17 @@ def read_bytes(data: bytes, name: str = "") -> Content:
     return _read(data, container, extension)
 
 
+def read_ahead(path: bytes) -> None:
+    """Have the disk fetch a file's start. It serves many such requests faster than one by one."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            descriptor = os.open(path, _READ_ONLY)
+            try:
+                os.posix_fadvise(descriptor, 0, HEAD, os.POSIX_FADV_WILLNEED)
+            finally:
+                os.close(descriptor)
+
+
 def attribute_tags(path: bytes) -> tuple[str, ...]:
     """The tags that a file manager keeps in the attribute user.xdg.tags."""
     if sys.platform != "linux":
@@ -99,7 +112,7 @@ def _read(data: bytes, container: str | None, extension: str) -> Content:
 
 def _as_text(data: bytes) -> str:
     """Colour codes, or an old program's end-of-text mark, would make it seem a binary file."""
-    data = re.sub(COLOUR_CODE.encode(), b"", data)
+    data = _COLOUR_CODE.sub(b"", data)
     return decode(data[:-1] if data.endswith((b"\n\x1a", b"\n\x03")) else data)
 
 
@@ -117,7 +130,7 @@ def _read_text(text: str, data: bytes, extension: str) -> Content:
 def _opened(path: bytes) -> Iterator[tuple[int, int]]:
     """A regular file's descriptor and size. Any OSError in the block becomes UnreadableError."""
     try:
-        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
+        descriptor = os.open(path, _READ_ONLY)
         try:
             status = os.fstat(descriptor)
             if not stat.S_ISREG(status.st_mode):

@@ -37,14 +37,21 @@ def _sample(text: str) -> str:
     """Lower-case words from three places, since any one may be a table, a quotation or code."""
     if len(text) > _PLACES * _WINDOW:
         starts = [len(text) * place // _PLACES for place in range(_PLACES)]
-        windows = [_prose(text[start : start + _WINDOW]) for start in starts]
-        return " ".join([window[: _SAMPLE // _PLACES] for window in windows])
-    return _prose(text)[:_SAMPLE]
+        windows = [text[start : start + _WINDOW] for start in starts]
+        return " ".join([_prose(window, _SAMPLE // _PLACES) for window in windows])
+    return _prose(text, _SAMPLE)
 
 
-def _prose(text: str) -> str:
-    chunks = dict.fromkeys(text.lower().split())  # a table repeats a word until it seems a language
-    return " ".join([c for c in chunks if c.isalpha() or (not c.isascii() and c.isprintable())])
+def _prose(text: str, most: int) -> str:
+    """Each word only once: a table repeats one until it seems a language."""
+    kept: list[str] = []
+    length = 0
+    for chunk in text.lower().split():
+        is_word = chunk.isalpha() or (not chunk.isascii() and chunk.isprintable())
+        if is_word and length <= most and chunk not in kept:
+            kept.append(chunk)
+            length += len(chunk) + 1
+    return " ".join(kept)[:most]
 
 
 @cache
