@@ -1,5 +1,6 @@
 """Compile the modules marked `# mypyc: compile`. Everything else is in pyproject.toml."""
 
+import sys
 from collections import defaultdict
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from mypyc.build import mypycify
 from setuptools import setup
 
 MARK = "# mypyc: compile\n"
+INLINING = ["-fno-semantic-interposition", "-fno-plt"]
 
 # One shared library per subpackage: calls inside it are native, and a query loads no lattice code.
 groups = defaultdict(list)
@@ -26,5 +28,7 @@ separate = [(group, name) for name, group in groups.items()]
 extensions = mypycify(flags + sources, separate=separate, debug_level="0") if sources else []
 for extension in extensions:
     extension.optional = True  # without a C compiler, the same source runs uncompiled
+    if sys.platform == "linux":  # else no call inside a shared library could be inlined
+        extension.extra_compile_args = [*extension.extra_compile_args, *INLINING]
 
 setup(ext_modules=extensions)
