@@ -27,8 +27,10 @@ class Runs:
     """Rows and columns, each as a stretch of one flat array. Attributes must be small numbers."""
 
     def __init__(self, runs: list[bytes]) -> None:
-        packed = b"".join(runs)
-        rows = vec[i32]([read_i32_le(packed, at) for at in range(0, i64(len(packed)), 4)])
+        rows = vec[i32](capacity=sum([len(run) for run in runs]) // 4)
+        for run in runs:
+            for at in range(0, i64(len(run)), 4):
+                rows = append(rows, read_i32_le(run, at))
         row_starts, highest = vec[i64]([0]), i32(0)
         for index in range(len(rows)):
             highest = max(highest, rows[index])

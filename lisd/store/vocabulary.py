@@ -6,7 +6,9 @@ meaning. Stop words and numbers belong to no term.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, final
+
+from librt.strings import read_u32_be
 
 from lisd.store.database import Tables
 from lisd.store.numbers import Numbers
@@ -14,10 +16,15 @@ from lisd.store.records import BadRecordError, encode, pack, unpack
 from lisd.store.table import bounded, number_key, searchable
 
 
-class Word(NamedTuple):
-    id: int
-    language: str
-    spelling: str
+@final
+class Word:
+    """Not a named tuple, which takes longer to make than to read: a prefix may have 100,000."""
+
+    def __init__(self, key: bytes, number: int) -> None:
+        folded, language, accented = key.decode(errors="ignore").split("\0")
+        self.id = number
+        self.language = language
+        self.spelling = accented or folded
 
 
 class Term(NamedTuple):
@@ -34,11 +41,6 @@ def word_key(folded: str, language: str, spelling: str) -> bytes:
 
 def _stem_key(language: str, stem: str) -> bytes:
     return bounded(encode(f"{language}\0{stem}"))
-
-
-def _word(key: bytes, value: bytes) -> Word:
-    folded, language, accented = key.decode(errors="ignore").split("\0")
-    return Word(int.from_bytes(value), language, accented or folded)
 
 
 class Vocabulary:
@@ -60,8 +62,8 @@ class Vocabulary:
     def _in_use(self, prefix: bytes) -> Iterator[Word]:
         frequency = self.frequency
         for key, value in self._tables["words"].scan(prefix):
-            if frequency[int.from_bytes(value)]:
-                yield _word(key, value)
+            if frequency[word := int(read_u32_be(value, 0))]:
+                yield Word(key, word)
 
     def term(self, term: int) -> Term:
         data = self._tables["terms"].get(number_key(term))

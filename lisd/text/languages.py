@@ -47,8 +47,10 @@ def _prose(text: str, most: int) -> str:
     kept: list[str] = []
     length = 0
     for chunk in text.lower().split():
+        if length > most:
+            break
         is_word = chunk.isalpha() or (not chunk.isascii() and chunk.isprintable())
-        if is_word and length <= most and chunk not in kept:
+        if is_word and chunk not in kept:
             kept.append(chunk)
             length += len(chunk) + 1
     return " ".join(kept)[:most]

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from typing import Final
 
 from librt.strings import StringWriter, isspace, tolower
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from lisd.text.breaks import Pieces, broken_chunks, is_one_word
 from lisd.text.characters import fold, gaps_shown, origins, plain
@@ -92,11 +92,37 @@ def _read(text: str, main: StringWriter, others: StringWriter) -> None:
                 main.append(tolower(ord(text[at])))
             main.append(ord(" "))
         elif end > start:
-            core = text[start:end].strip(_EDGES)
-            reading, runs = _remembered.get(core) or _remember(core)
-            main.write(reading)
-            others.write(runs)
+            _read_chunk(text[start:end].strip(_EDGES), main, others)
         start = end + 1
+
+
+def _read_chunk(chunk: str, main: StringWriter, others: StringWriter) -> None:
+    """Few amounts and dates recur, but their forms do: 4,070.5 is read as 1,020.3 was."""
+    form, digits = _form(chunk)
+    reading, runs = _remembered.get(form) or _remember(form)
+    _write_with(digits, reading, main)
+    _write_with(digits, runs, others)
+
+
+def _form(chunk: str) -> tuple[str, str]:
+    """The chunk with its digits but 0 numbered from 1, and those digits. If it can be, that is."""
+    form, digits = StringWriter(), StringWriter()
+    for at in range(i64(len(chunk))):
+        code: i64 = ord(chunk[at])
+        if ord("1") <= code <= ord("9"):
+            digits.append(i32(code))
+            code = ord("0") + len(digits)
+        if code > 127 or len(digits) > 9:  # beyond ASCII, other characters turn into digits
+            return chunk, ""
+        form.append(i32(code))
+    return (form.getvalue(), digits.getvalue()) if len(digits) else (chunk, "")
+
+
+def _write_with(digits: str, reading: str, target: StringWriter) -> None:
+    for at in range(i64(len(reading))):
+        code: i64 = ord(reading[at])
+        place = code - ord("1")
+        target.append(ord(digits[place]) if 0 <= place < len(digits) else i32(code))
 
 
 def _simple_word_end(text: str, start: i64, end: i64) -> i64:

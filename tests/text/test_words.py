@@ -156,7 +156,7 @@ def test_the_memory_of_chunks_is_bounded(monkeypatch):
     from lisd.text import words as module
 
     monkeypatch.setattr(module, "_MOST_REMEMBERED", 10)
-    numbers = [f"{number}.5" for number in range(100)]
+    numbers = [f"{10**power}.5" for power in range(30)]
     assert words(" ".join(numbers)) == numbers
     assert len(module._remembered) <= 10
 
@@ -191,7 +191,7 @@ def test_every_chunk_and_the_whole_reading_find_their_text(text):
 
 
 @seeded
-@given(texts)
+@given(texts | st.text("0123456789..,,-' v", max_size=24))
 def test_spans_cover_exactly_the_words_of_every_reading(text):
     main, others = readings(text)
     found = list(spans(text))
