@@ -17,6 +17,7 @@ class ClusterError(LisdError):
 def connect(address: str) -> Iterator[Executor]:
     """An executor on a running scheduler. Dask gives a lost worker's tasks to the others."""
     try:
+        import dask
         from distributed import Client, KilledWorker
     except ImportError:
         raise ClusterError(
@@ -26,7 +27,8 @@ def connect(address: str) -> Iterator[Executor]:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise ClusterError(f"cannot reach a Dask scheduler at {address}: {error}") from error
-    with client:
+    # A delta task takes all earlier descriptions with it, of which Dask would warn each time.
+    with client, dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
         try:
             client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
         except TimeoutError:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import dataclass
 
-from lisd.errors import LisdError
+from lisd.errors import LisdError, UsageError
 from lisd.ingest.batches import Tally
 from lisd.ingest.commit import Outcome
 from lisd.ingest.progress import Progress, quiet
@@ -46,10 +46,16 @@ def report(tally: Tally) -> IndexReport:
     )
 
 
+def _real_path(folder: str | os.PathLike[str]) -> str:
+    if folder == "":  # as from a script's unset variable
+        raise UsageError("the folder's name is empty. The current folder is `.`")
+    return os.path.realpath(folder)
+
+
 def remember(store: Store, folders: Iterable[str | os.PathLike[str]]) -> None:
     with store.read() as snapshot:
         known = set(snapshot.facts.folder_names())
-    new = [path for path in dict.fromkeys(map(os.path.realpath, folders)) if path not in known]
+    new = [path for path in dict.fromkeys(map(_real_path, folders)) if path not in known]
     for path in new:
         if not os.path.isdir(path):
             cause = "is not a folder" if os.path.exists(path) else "does not exist"
@@ -74,7 +80,7 @@ def update(
 
 
 def forget(store: Store, folder: str | os.PathLike[str]) -> IndexReport:
-    path = os.path.realpath(folder)
+    path = _real_path(folder)
     with store.read() as snapshot:
         roots = snapshot.facts.folders
     if os.fsencode(path) not in roots:

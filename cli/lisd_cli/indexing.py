@@ -1,6 +1,5 @@
 """`lisd index`, `watch` and `forget`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -17,7 +16,7 @@ from lisd_cli.session import open_library
 
 app = typer.Typer()
 
-Folders = Annotated[list[Path] | None, typer.Argument(metavar="[FOLDER]...")]
+Folders = Annotated[list[str] | None, typer.Argument(metavar="[FOLDER]...")]
 
 _MOST_LISTED = 10
 
@@ -52,7 +51,7 @@ def watch(folders: Folders = None) -> None:
 
 
 @app.command()
-def forget(folder: Annotated[Path, typer.Argument(readable=False)]) -> None:
+def forget(folder: str) -> None:
     """Stop indexing a folder. Its files and its tags are kept.
 
     Example: lisd forget ~/Downloads

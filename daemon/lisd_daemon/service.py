@@ -5,7 +5,6 @@ import os
 import signal
 import warnings
 from collections.abc import Iterable
-from pathlib import Path
 from typing import NoReturn
 
 from lisd.indexing import remember
@@ -27,7 +26,7 @@ def _stop(*_: object) -> NoReturn:
     os._exit(0)
 
 
-def serve(library: Library, folders: Iterable[Path]) -> None:
+def serve(library: Library, folders: Iterable[str]) -> None:
     """Follow the library's folders until SIGTERM or SIGINT ends the process."""
     log_to_stderr(log)
     warnings.filterwarnings("ignore", module="watchdog")  # of mixed-up watches, which are renewed

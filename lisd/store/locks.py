@@ -1,5 +1,6 @@
 """Locks between processes. The kernel releases them when their holder dies."""
 
+import errno
 import fcntl
 import os
 from collections.abc import Iterator
@@ -10,14 +11,18 @@ from lisd.errors import StoreError
 
 
 @contextmanager
-def locked(path: Path, *, wait: bool = True) -> Iterator[int]:
-    """Hold a lock file and give its descriptor. Raises BlockingIOError rather than wait."""
-    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-        yield descriptor
-    finally:
-        os.close(descriptor)
+def locked(path: Path, *, wait: bool = True) -> Iterator[None]:
+    """Hold a lock file. Raises BlockingIOError rather than wait."""
+    with ExitStack() as stack:
+        try:
+            descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+        except OSError as error:
+            if error.errno != errno.EROFS:  # there, as on a backup's disk, nobody writes
+                raise
+        else:
+            stack.callback(os.close, descriptor)
+            fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        yield
 
 
 @contextmanager
@@ -52,12 +57,11 @@ def daemon_lock(store: Path) -> Iterator[None]:
     with ExitStack() as stack:
         with locked(store / "daemon-probe.lock"):
             try:
-                descriptor = stack.enter_context(locked(store / "daemon.lock", wait=False))
+                stack.enter_context(locked(store / "daemon.lock", wait=False))
             except BlockingIOError:
                 pid = (store / "daemon.lock").read_text()
                 raise StoreError(f"a daemon (process {pid}) already serves {store}") from None
-            os.ftruncate(descriptor, 0)
-            os.write(descriptor, str(os.getpid()).encode())
+            (store / "daemon.lock").write_text(str(os.getpid()))
         yield
 
 

@@ -118,6 +118,8 @@ def test_failures_have_a_status_and_a_cause(flying):
     lines = flying.run("query", "wing", "tga:x", status=2).stderr.decode().splitlines()
     assert lines[1:] == ["  wing tga:x", "       ^"]
     assert b"does not exist" in flying.run("index", flying / "nowhere", status=1).stderr
+    for command in ("index", "watch", "forget"):
+        assert b"name is empty" in flying.run(command, "", status=2, cwd=flying.folder).stderr
     assert b"no such file" in flying.run("tag", "add", "x", "nothing", status=1).stderr
     flying.run("query", "--nonsense", status=2)
     forgot = flying.run("tag", "add", "a.txt", "b.txt", status=2, cwd=flying.folder)

@@ -1,5 +1,6 @@
 """Damage is noticed and named, and nothing that the user said is lost."""
 
+import errno
 import os
 import random
 import resource
@@ -230,6 +231,21 @@ def test_a_backup_is_a_private_store(filled):
         assert not any(path.stat().st_mode & 0o077 for path in (store, *store.rglob("*")))
     with pytest.raises(LisdError, match="exists already"):
         filled.library.backup(filled.folder)
+
+
+def test_a_store_on_a_read_only_disk_can_be_checked_and_copied(filled, monkeypatch):
+    real_open = os.open
+
+    def refusing(path, flags, *rest, **options):
+        if str(path).startswith(str(filled.store)) and flags & (os.O_RDWR | os.O_WRONLY):
+            raise OSError(errno.EROFS, os.strerror(errno.EROFS))
+        return real_open(path, flags, *rest, **options)
+
+    monkeypatch.setattr(os, "open", refusing)
+    assert filled.library.check() == []
+    assert not filled.library.status().daemon
+    filled.library.backup(filled.base / "copy")
+    assert Library(filled.base / "copy").count("tag:safe") == 1
 
 
 def test_a_newer_format_is_refused_untouched(filled):
