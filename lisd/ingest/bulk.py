@@ -37,6 +37,7 @@ class BulkLoad:
         self._runs: list[bytes] = []  # the described documents, and then one for each task
         self._unapplied: deque[tuple[BitMap, bytes]] = deque()
         self._gathered: list[Growth] = []
+        self.got_somewhere = False
         with store.read() as snapshot:
             self._version = snapshot.version
             self._concepts = snapshot.lattice.stored_concepts()
@@ -86,6 +87,7 @@ class BulkLoad:
             for growth, (documents, run) in zip(self._gathered, self._unapplied, strict=False):
                 transaction.lattice_writer.extend(documents, Runs([run]).descriptions(), growth)
                 transaction.columns.edit(PENDING).difference_update(documents)
+                self.got_somewhere = True
                 if writer_waits(self._store.folder):
                     return None
             return transaction.next_version

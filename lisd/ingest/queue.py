@@ -53,17 +53,19 @@ def describe_some(
 
 
 def drain(store: Store, progress: Progress = quiet, executor: Executor | None = None) -> None:
-    """The writer itself describes what a bulk load has left, so each round gets somewhere."""
+    """The writer describes what a bulk load has left, and all the rest once one got nowhere."""
     total = left = waiting(store)
+    bulk_pays = True
 
     def report(described: int) -> None:
         progress("Describing", max(total - left, 0) + described, total)
 
     while left:
         report(0)
-        if (load := BulkLoad(store)).is_worthwhile:
+        if bulk_pays and (load := BulkLoad(store)).is_worthwhile:
             with executor_or_local(store, executor) as workers:
                 load.run(workers, report)
+            bulk_pays = load.got_somewhere
         left = describe_some(store)
 
 

@@ -83,3 +83,20 @@ def test_the_writer_does_the_work_of_a_task_that_fails(home, monkeypatch, worker
     monkeypatch.setattr(bulk, "grow", int)  # which raises, given a list
     home.index()
     assert lattice(home.library) == by_the_writer_alone(home, monkeypatch, workers)
+
+
+def test_a_load_that_is_interrupted_before_it_commits_is_not_tried_again(home, monkeypatch):
+    home.fill(300)
+    loads, run = [], bulk.BulkLoad.run
+
+    def interrupted(load, *arguments):
+        loads.append(load)
+        Library(home.store).tags.add(f"tag{len(loads)}", home.library.paths()[0])
+        run(load, *arguments)
+
+    monkeypatch.setattr(bulk.BulkLoad, "run", interrupted)
+    monkeypatch.setattr(queue, "_SLICE_SECONDS", 0)
+    monkeypatch.setattr(queue, "writer_waits", lambda folder: True)  # a round for each document
+    home.index()
+    assert len(loads) == 1
+    assert all(lattice(home.library)[1].values())
