@@ -16,7 +16,7 @@ for source in sorted(Path("lisd").rglob("*.py")):
     if MARK in source.read_text(encoding="utf-8"):
         groups[f"lisd.{source.parts[1]}.native"].append(str(source))
 
-# Compiled modules import only each other, librt and the standard library.
+# The build has no dependencies installed, so their types are Any. CI runs the strict check.
 flags = [
     "--config-file=",
     "--follow-imports=silent",
