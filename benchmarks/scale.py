@@ -16,10 +16,10 @@ from lisd import Library, fca
 HUGE = 200_000
 QUERIES = [
     *("", "the", "oil", "oil price -crude", "said OR mln OR dlrs", "-oil", "pro*"),
-    *("c*", "s*", "1*"),  # each of the files has a number for a name
+    *("c*", "s*", "co*", "title:c*", "1*"),  # each of the files has a number for a name
     *("about:bank about:loan", "in:007 date:2000..", "title:the", "oill prise", "tag:some"),
 ]
-PHRASES = ['"of the"', '"crude oil"', '"the company said it"']
+PHRASES = ['"of the"', '"crude oil"', '"the company said it"', "of-c*"]
 
 
 def recombined(data, scratch, count):
@@ -81,7 +81,7 @@ def queries(data, scratch):
     library = indexed(recombined(data, scratch, HUGE))
     for query in QUERIES + PHRASES:
         elapsed = median(seconds(library.query, query) for _ in range(3))
-        candidates = library.count(query.strip('"')) if query in PHRASES else 0
+        candidates = library.count(query.strip('"').replace("-", " ")) if query in PHRASES else 0
         allowed = 0.1 + 2e-6 * candidates
         value = f"{elapsed * 1e3:.1f} ms, {library.count(query):,} hits"
         figure(f"Query `{query}`", value, f"{allowed * 1e3:.0f} ms", elapsed < allowed)

@@ -7,11 +7,13 @@ from typing import Final
 from pyroaring import BitMap
 
 from lisd.query.locate import documents_of, locate
+from lisd.query.postings import postings_of
 from lisd.query.syntax import Group, Node, Value, Words
 from lisd.query.terms import Spellings, Terms
 from lisd.store import sequences
 from lisd.store.chunks import Postings
 from lisd.store.columns import AUTOMATIC, TAGGED
+from lisd.store.phrases import Phrase
 from lisd.store.postings import document_set
 from lisd.store.snapshot import Snapshot
 from lisd.tags import clean_tag
@@ -22,8 +24,6 @@ _SECTIONS: Final = {
     "author": sequences.AUTHOR,
     "name": sequences.NAME,
 }
-_MANY_WORDS: Final = 32
-_PHRASE_BATCH: Final = 256  # sequences in memory at once
 
 
 class Evaluator:
@@ -52,14 +52,10 @@ class Evaluator:
             terms, section = self.terms, _SECTIONS[node.field]
             last = {"stem": terms.stemmed, "exact": terms.exact, "prefix": terms.starting}
             matches = [*map(terms.exact, node.words[:-1]), last[node.match](node.words[-1])]
-            self._places[node] = [(m, self._postings(m, section)) for m in matches]
+            self._places[node] = [
+                (words, postings_of(self.snapshot, list(words), section)) for words in matches
+            ]
         return self._places[node]
-
-    def _postings(self, words: Spellings, section: int) -> Postings:
-        snapshot = self.snapshot
-        if len(words) < _MANY_WORDS:
-            return snapshot.index.postings(words, section)
-        return snapshot.index.postings_of_many(words, section, snapshot.vocabulary.frequency)
 
     def column(self, attribute: int) -> BitMap:
         """The documents described by an attribute of the lattice."""
@@ -98,17 +94,13 @@ class Evaluator:
         places = self.places(node)
         if len(places) == 1:
             return document_set(places[0][1])
-        candidates = list(intersection([document_set(found) for _, found in places]))
+        candidates = intersection([document_set(found) for _, found in places])
+        if not candidates:
+            return candidates
         section = _SECTIONS[node.field] if node.field else None
         sizes = [len(found.documents) for _, found in places]
-        phrase = sequences.Phrase(
-            [list(words) for words, _ in places], sizes.index(min(sizes)), section
-        )
-        matches: list[int] = []
-        for start in range(0, len(candidates), _PHRASE_BATCH):
-            batch = candidates[start : start + _PHRASE_BATCH]
-            matches += phrase.matches(batch, self.snapshot.documents.sequences(batch))
-        return BitMap(matches)
+        phrase = Phrase([list(words) for words, _ in places], sizes.index(min(sizes)), section)
+        return BitMap(self.snapshot.documents.having(phrase, candidates))
 
     def _value(self, node: Value) -> BitMap:
         snapshot, columns = self.snapshot, self.snapshot.columns

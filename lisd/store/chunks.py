@@ -125,6 +125,11 @@ class Postings:
                     seen_at[posting & mask] = i32(len(documents))
         self.documents, self.counts = documents, counts
 
+    def add_once(self, others: Iterable[int]) -> None:
+        for document in others:
+            self.documents = append(self.documents, i32(document))
+            self.counts = append(self.counts, 1)
+
 
 class _Chunk:
     def __init__(self) -> None:

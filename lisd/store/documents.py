@@ -2,14 +2,17 @@
 """What is known of each file and each document."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from xxhash import xxh3_128_digest
 
 from lisd.store.database import Tables
 from lisd.store.journal import Marks, Place
+from lisd.store.phrases import Phrase
 from lisd.store.records import BadRecordError, encode, pack, unpack
 from lisd.store.table import Table, bounded, number_key, searchable
+
+_BATCH: Final = 256  # sequences in memory at once
 
 Stamp = tuple[int, int, int, int]
 """A file's inode, size, modification time and change time, the times in nanoseconds."""
@@ -134,6 +137,16 @@ class Documents:
     def sequences(self, documents: Iterable[int]) -> list[bytes]:
         rows = self._tables["sequences"].get_many([document.to_bytes(4) for document in documents])
         return [sequence for _, sequence in rows]
+
+    def having(self, phrase: Phrase, among: Iterable[int]) -> list[int]:
+        """Those of some documents in which a phrase occurs."""
+        documents = list(among)
+        found: list[int] = []
+        for start in range(0, len(documents), _BATCH):
+            batch = documents[start : start + _BATCH]
+            sequences = self.sequences(batch)
+            found += [batch[at] for at in range(len(batch)) if phrase.occurs_in(sequences[at])]
+        return found
 
     def text_blocks(self, document: int) -> list[bytes]:
         """Its text, in the blocks of `lisd.store.texts`."""

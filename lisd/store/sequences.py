@@ -145,22 +145,6 @@ def shift_frequencies(
     return reached
 
 
-def _packed_word_at(sequence: bytes, position: i64, choices: list[bytes]) -> i64:
-    """The length of the choice that stands at a position, or zero."""
-    for choice in choices:
-        length: i64 = len(choice)
-        matched: i64 = 0
-        while (
-            matched < length
-            and position + matched < len(sequence)
-            and sequence[position + matched] == choice[matched]
-        ):
-            matched += 1
-        if matched == length:
-            return length
-    return 0
-
-
 def find_word(sequence: bytes, packed: bytes, start: i64) -> i64:
     """Where a packed word next begins, or -1. The end of a longer word is no match."""
     position: i64 = sequence.find(packed, start)
@@ -171,53 +155,3 @@ def find_word(sequence: bytes, packed: bytes, start: i64) -> i64:
 
 def pack_word(word: int) -> bytes:
     return pack(vec[i64]([word]))
-
-
-def _words_back(sequence: bytes, position: i64, count: i64) -> i64:
-    """Where the word `count` words earlier begins, or -1."""
-    for _ in range(count):
-        position -= 1
-        while position > 0 and sequence[position - 1] > 127:
-            position -= 1
-    return max(position, -1)
-
-
-class Phrase:
-    """A run of places, each of which any of a few words may fill. Matched without unpacking.
-
-    The search is for the words of the `rarest` place, and only then looks at their neighbours.
-    """
-
-    def __init__(self, places: list[list[int]], rarest: int, section: int | None) -> None:
-        self._places = [[pack_word(word) for word in choices] for choices in places]
-        self._rarest: i64 = rarest
-        self._section = section
-        self._boundary = pack_word(NEXT_SECTION)
-
-    def matches(self, documents: list[int], sequences: list[bytes]) -> list[int]:
-        return [documents[i] for i in range(len(documents)) if self._occurs_in(sequences[i])]
-
-    def _occurs_in(self, sequence: bytes) -> bool:
-        start: i64 = 0
-        end: i64 = len(sequence)
-        section = self._section
-        if section is not None:
-            for _ in range(section):
-                start = find_word(sequence, self._boundary, start) + 1
-            end = find_word(sequence, self._boundary, start)
-        for anchor in self._places[self._rarest]:
-            position = find_word(sequence, anchor, start)
-            while 0 <= position < end:
-                first = _words_back(sequence, position, self._rarest)
-                if first >= 0 and self._stands_at(sequence, first):
-                    return True
-                position = find_word(sequence, anchor, position + 1)
-        return False
-
-    def _stands_at(self, sequence: bytes, position: i64) -> bool:
-        for choices in self._places:
-            length = _packed_word_at(sequence, position, choices)
-            if not length:
-                return False
-            position += length
-        return True
