@@ -1,3 +1,4 @@
+# mypyc: compile
 """Short associative concepts that speak for an attribute.
 
 The documents that have some of the subject's terms are the extent of one of its associative
@@ -7,14 +8,14 @@ has. Real tags have exceptions, so here a concept speaks for it as far as most o
 
 from collections.abc import Mapping
 from math import sqrt
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from pyroaring import BitMap
 
-_MOST_TERMS = 3
-_BEAM = 2
-_DOUBT = 2.7  # the square of the normal quantile in Wilson's bound: 95%, one-sided
-_PRICE_OF_A_TERM = 0.05
+_MOST_TERMS: Final = 3
+_BEAM: Final = 2
+_DOUBT: Final = 2.7  # the square of the normal quantile in Wilson's bound: 95%, one-sided
+_PRICE_OF_A_TERM: Final = 0.05
 
 
 class Concept(NamedTuple):

@@ -1,8 +1,8 @@
+# mypyc: compile
 """Weigh the attributes that a document's neighbours have, and measure the case for each."""
 
-from functools import cached_property
 from math import log
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from pyroaring import BitMap
 
@@ -14,11 +14,11 @@ from lisd.suggest.kinds import Kind, Label
 from lisd.suggest.nearness import Nearness, telling_terms
 from lisd.suggest.subject import Subject
 
-_MOST_POSTINGS = 300_000
-_VOTERS = 30
-_REASONS = 6
-_NEAR_COPY = 0.9  # a cosine
-_FAINT = 0.01  # added to a cosine or a share before taking its logarithm
+_MOST_POSTINGS: Final = 300_000
+_VOTERS: Final = 30
+_REASONS: Final = 6
+_NEAR_COPY: Final = 0.9  # a cosine
+_FAINT: Final = 0.01  # added to a cosine or a share before taking its logarithm
 
 
 class Case(NamedTuple):
@@ -35,9 +35,9 @@ class Neighbourhood:
         self.corpus = corpus
         self.subject = subject
         self.terms = frozenset(subject.profile.terms)
+        self._nearness: Nearness | None = None  # a small library needs none
 
-    @cached_property
-    def _nearness(self) -> Nearness:
+    def _measured(self) -> Nearness:
         corpus, walked = self.corpus, 0
         overlaps: list[tuple[Postings, float]] = []
         own = int(self.subject.tally is None)
@@ -50,6 +50,7 @@ class Neighbourhood:
 
     def nearest(self, documents: BitMap, most: int) -> list[int]:
         """Those that share most with the subject, the nearest first."""
+        self._nearness = self._nearness or self._measured()
         return self._nearness.nearest(documents.to_array().tobytes(), most)
 
     def others(self, documents: BitMap) -> BitMap:

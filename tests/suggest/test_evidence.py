@@ -11,6 +11,8 @@ from pyroaring import BitMap
 from lisd.suggest.advise import Wanted
 from lisd.suggest.concepts import strength, strongest
 
+pytestmark = pytest.mark.kernel
+
 ODD_TAGS = ['to "read"', "R&D (old)/c++", "back\\slash", "-übel OR 税"]
 ODD_FOLDERS = ["a b/(c)", 'q"uote\\', os.fsdecode(b"caf\xe9"), "new\nline#1"]
 
