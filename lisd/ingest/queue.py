@@ -20,6 +20,7 @@ from lisd.store.store import Store
 _SLICE_SECONDS = 0.1
 _WORK_PER_COMMIT = 12
 _LONGEST = 20.0  # seconds
+_MOST_WORKERS = 3  # the writer cannot merge the deltas of more, and each holds the whole context
 
 
 def waiting(store: Store, among: BitMap | None = None) -> int:
@@ -63,7 +64,7 @@ def drain(store: Store, progress: Progress = quiet, executor: Executor | None = 
     while left:
         report(0)
         if bulk_pays and (load := BulkLoad(store)).is_worthwhile:
-            with executor_or_local(store, executor) as workers:
+            with executor_or_local(store, executor, _MOST_WORKERS) as workers:
                 load.run(workers, report)
             bulk_pays = load.got_somewhere
         left = describe_some(store)

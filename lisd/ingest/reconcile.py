@@ -20,6 +20,7 @@ from lisd.settings import load_settings
 from lisd.store.documents import Entry
 from lisd.store.store import Store
 from lisd.workers import Failure, LocalWorkers, run_each
+from lisd.workers.pool import default_count
 
 
 def reconcile(
@@ -43,9 +44,14 @@ def reconcile(
     return run.batches.tally
 
 
-def executor_or_local(store: Store, executor: Executor | None) -> AbstractContextManager[Executor]:
+def executor_or_local(
+    store: Store, executor: Executor | None, most: int | None = None
+) -> AbstractContextManager[Executor]:
     """The caller's executor is left running."""
-    return nullcontext(executor) if executor else LocalWorkers(load_settings(store.folder).workers)
+    if executor:
+        return nullcontext(executor)
+    count = load_settings(store.folder).workers or default_count()
+    return LocalWorkers(min(count, most or count))
 
 
 class _Run:

@@ -100,3 +100,13 @@ def test_a_load_that_is_interrupted_before_it_commits_is_not_tried_again(home, m
     home.index()
     assert len(loads) == 1
     assert all(lattice(home.library)[1].values())
+
+
+def test_no_more_workers_find_deltas_than_the_writer_can_follow(home, monkeypatch):
+    home.fill(100)
+    counts = []
+    monkeypatch.setattr(bulk.BulkLoad, "run", lambda load, pool, report: counts.append(pool.count))
+    library = Library(home.store)
+    (home.store / "settings.toml").write_text("workers = 8\n")
+    library.index(home.folder)
+    assert counts == [3]
