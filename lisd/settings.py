@@ -47,7 +47,7 @@ class Settings:
 
     key_terms: int = _whole(12, 1, 24)  # in a document's description
     ignore: tuple[str, ...] = _strings()  # gitignore patterns, relative to each indexed folder
-    workers: int = _whole(0, 0, 256)  # reading processes; 0 is one per core, up to 8
+    workers: int = _whole(0, 0, 256)  # worker processes; 0 is one per core, up to 8
     rescan_seconds: float = _number(600.0, 0.1, 31_536_000)
     poll: bool = _flag(False)  # look for changes instead of waiting for events
     auto_tag: float | None = _number(None, 0.5, 1)  # apply suggested tags that score this much

@@ -20,7 +20,6 @@ from lisd.settings import load_settings
 from lisd.store.documents import Entry
 from lisd.store.store import Store
 from lisd.workers import Failure, LocalWorkers, run_each
-from lisd.workers.pool import default_count
 
 
 def reconcile(
@@ -50,8 +49,7 @@ def executor_or_local(
     """The caller's executor is left running."""
     if executor:
         return nullcontext(executor)
-    count = load_settings(store.folder).workers or default_count()
-    return LocalWorkers(min(count, most or count))
+    return LocalWorkers(load_settings(store.folder).workers, most=most)
 
 
 class _Run:

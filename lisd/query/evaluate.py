@@ -95,7 +95,7 @@ class Evaluator:
         if len(places) == 1:
             return document_set(places[0][1])
         candidates = intersection([document_set(found) for _, found in places])
-        if not candidates:
+        if not candidates:  # then a place may have no words, and a Phrase needs some
             return candidates
         section = _SECTIONS[node.field] if node.field else None
         sizes = [len(found.documents) for _, found in places]

@@ -3,7 +3,7 @@
 
 from typing import Final
 
-from lisd.store.chunks import CHUNK, Postings
+from lisd.store.chunks import Postings
 from lisd.store.phrases import Phrase
 from lisd.store.postings import document_set
 from lisd.store.sequences import BODY
@@ -25,7 +25,7 @@ def postings_of(snapshot: Snapshot, words: list[int], field: int) -> Postings:
     found = index.postings([word for word in words if frequency[word] > floor], field)
     rare = [word for word in words if frequency[word] <= floor]
     left, lengths = snapshot.everything - document_set(found), snapshot.lengths
-    chunks = snapshot.id_limit // CHUNK + 1
+    chunks = len(index.chunks())
     lookups = sum([chunks if frequency[word] > 1 else 1 for word in rare])
     if sum([lengths[document] for document in left]) < lookups * _WORDS_PER_LOOKUP:
         phrase = Phrase([rare], 0, None if field == BODY else field)

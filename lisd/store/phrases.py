@@ -33,7 +33,7 @@ class Phrase:
         self._rarest: i64 = rarest
         self._opens = vec[bool]([False] * 256)  # the first bytes of the rarest place's words
         for word in places[rarest]:
-            self._opens[word if word < 128 else word & 127 | 128] = True
+            self._opens[pack_word(word)[0]] = True
         self._section = section
         self._boundary = pack_word(NEXT_SECTION)
 

@@ -37,7 +37,7 @@ class Index:
     def postings(self, words: Iterable[int], field: int = BODY) -> Postings:
         """The words' postings, added together: anywhere, or in a title, author or name."""
         found = Postings()
-        found.add(self._table.get_many(keys(sorted(words), field, self._chunks())))
+        found.add(self._table.get_many(keys(sorted(words), field, self.chunks())))
         return found
 
     def postings_of_many(self, words: Iterable[int], field: int, frequency: Numbers) -> Postings:
@@ -48,7 +48,7 @@ class Index:
         found, unseen = Postings(), frequency.values[:]
         waiting = sorted(words, reverse=True)
         sought: list[int] = []
-        for chunk in self._chunks():
+        for chunk in self.chunks():
             last_key = self._table.last_key_before((chunk + 1).to_bytes(2))
             while waiting and last_key and waiting[-1] <= key_word(last_key):
                 sought.append(waiting.pop())
@@ -62,7 +62,7 @@ class Index:
             sought = [word for word in sought if unseen[word] > 0]
         return found
 
-    def _chunks(self) -> range:
+    def chunks(self) -> range:
         return range((self._id_limit + CHUNK - 1) >> CHUNK_BITS)
 
     def documents(self, words: Iterable[int], field: int = BODY) -> BitMap:

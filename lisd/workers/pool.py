@@ -36,16 +36,22 @@ class _Task:
 
 
 class LocalWorkers(Executor):
-    """Up to `count` processes (None or 0: one per core), each allowed `memory` bytes.
+    """Up to `count` processes (None or 0: one per core) or `most`, each allowed `memory` bytes.
 
     A process starts when a task finds none free, and ends after `idle_seconds` without work.
     A task whose process dies raises WorkerLostError; other tasks do not notice.
     """
 
     def __init__(
-        self, count: int | None = None, *, memory: int = MEMORY, idle_seconds: float = IDLE_SECONDS
+        self,
+        count: int | None = None,
+        *,
+        most: int | None = None,
+        memory: int = MEMORY,
+        idle_seconds: float = IDLE_SECONDS,
     ) -> None:
-        self.count = count or default_count()
+        wanted = count or default_count()
+        self.count = min(wanted, most or wanted)
         self._memory = memory
         self._idle_seconds = idle_seconds
         self._changed = threading.Condition()  # guards everything below
