@@ -16,7 +16,7 @@ from lisd import Library, fca
 HUGE = 200_000
 QUERIES = [
     *("", "the", "oil", "oil price -crude", "said OR mln OR dlrs", "-oil", "pro*"),
-    *("c*", "s*", "co*", "title:c*", "1*"),  # each of the files has a number for a name
+    *("c*", "s*", "co*", "title:c*", "1*", "name:1*"),  # each of the files has a number for a name
     *("about:bank about:loan", "in:007 date:2000..", "title:the", "oill prise", "tag:some"),
 ]
 PHRASES = ['"of the"', '"crude oil"', '"the company said it"', "of-c*"]
