@@ -23,11 +23,12 @@ from pyroaring import BitMap
 from sklearn.neural_network import MLPClassifier
 from suggestion_scenarios import Article, Scenario, modapte, scenarios
 
-from lisd import Library, indexing
+from lisd import Library
 from lisd.ingest.describe import Describer
 from lisd.ingest.queue import drain
 from lisd.ingest.reconcile import reconcile
-from lisd.query.syntax import Value
+from lisd.operations import indexing
+from lisd.query.language.syntax import Value
 from lisd.readers.files import read_bytes
 from lisd.suggest import calibration
 from lisd.suggest.corpus import Corpus

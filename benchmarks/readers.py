@@ -33,12 +33,12 @@ for path in pathlib.Path(sys.argv[1]).iterdir():
 """
 MEASURE = """
 import sys, time
-from lisd.readers.files import read_file, read_span
+from lisd.readers.files import read_file, read_part
 
 def read(path):
     found = read_file(path.encode())[1]
     for span in found if isinstance(found, list) else ():
-        read_span(path.encode(), span)
+        read_part(path.encode(), span)
 
 def peak():
     return int(next(s for s in open("/proc/self/status") if "VmHWM" in s).split()[1])

@@ -12,7 +12,7 @@ import harness
 from harness import LISD, figure, memory_mib, seconds
 
 from lisd import Library
-from lisd.indexing import update
+from lisd.operations.indexing import update
 from lisd.workers import LocalWorkers
 
 

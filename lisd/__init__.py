@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from lisd.errors import LisdError
+from lisd.model.errors import LisdError
 
 if TYPE_CHECKING:
     from lisd.library import Library

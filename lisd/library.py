@@ -12,29 +12,29 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lisd.errors import UsageError
-from lisd.query.evaluate import Evaluator
+from lisd.model.errors import UsageError
+from lisd.query.answer import answer
+from lisd.query.language.parse import parse
+from lisd.query.language.syntax import to_text
 from lisd.query.locate import AnyPath, address
-from lisd.query.parse import parse
-from lisd.query.rank import rank
 from lisd.query.results import Answer, Preview
-from lisd.query.search import answer
-from lisd.query.snippets import Snippets
-from lisd.query.syntax import to_text
+from lisd.query.search.evaluate import Evaluator
+from lisd.query.search.rank import rank
+from lisd.query.search.snippets import Snippets
 from lisd.store.store import Store
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from lisd.fca.context import Context
-    from lisd.indexing import IndexReport
     from lisd.ingest.progress import Progress
-    from lisd.inspection import DocumentInfo, Status
+    from lisd.operations.indexing import IndexReport
+    from lisd.operations.inspection import DocumentInfo, Status
+    from lisd.operations.stems import Stems
+    from lisd.operations.tagging import Tags
     from lisd.query.related import Neighbour
-    from lisd.stems import Stems
     from lisd.store.lattice import Counts
     from lisd.suggest.service import Suggestions
-    from lisd.tagging import Tags
 
 
 def default_store() -> str:
@@ -71,20 +71,20 @@ class Library:
         self, *folders: AnyPath, progress: Progress | None = None, executor: Executor | None = None
     ) -> IndexReport:
         """Remember these folders, and bring the store up to date with all that it remembers."""
-        from lisd import indexing
+        from lisd.operations import indexing
 
         indexing.remember(self.store, folders)
         return indexing.update(self.store, ["/"], progress, executor)
 
     def refresh(self, paths: Iterable[AnyPath], progress: Progress | None = None) -> IndexReport:
         """Like `index`, but look only at and below these paths."""
-        from lisd import indexing
+        from lisd.operations import indexing
 
         return indexing.update(self.store, paths, progress)
 
     def forget(self, folder: AnyPath) -> IndexReport:
         """Stop indexing a folder. Its tags are kept, and return if it is indexed again."""
-        from lisd import indexing
+        from lisd.operations import indexing
 
         return indexing.forget(self.store, folder)
 
@@ -131,21 +131,21 @@ class Library:
 
     def narrowed(self, query: str, condition: str) -> str:
         """The query that a refinement leads to."""
-        from lisd.query.steps import narrowed
+        from lisd.query.navigation.steps import narrowed
 
         with self.store.read() as snapshot:
             return narrowed(Evaluator(snapshot), query, condition)
 
     def unfinished(self, query: str) -> str:
         """What to ask while a query is being typed: `flut*` for `flut`, if only that has hits."""
-        from lisd.query.steps import unfinished
+        from lisd.query.navigation.steps import unfinished
 
         with self.store.read() as snapshot:
             return unfinished(Evaluator(snapshot), query)
 
     def preview(self, file: AnyPath, query: str = "") -> Preview:
         """A document's text, and where the query's words stand in it."""
-        from lisd.inspection import require_document
+        from lisd.operations.inspection import require_document
 
         node = parse(query)
         with self.store.read() as snapshot:
@@ -154,7 +154,7 @@ class Library:
 
     def related(self, file: AnyPath, *, limit: int = 10) -> list[Neighbour]:
         """The nearest documents, each with the concept that it shares with this one."""
-        from lisd.inspection import require_document
+        from lisd.operations.inspection import require_document
         from lisd.query.related import related
 
         _check_limit(limit)
@@ -163,7 +163,7 @@ class Library:
 
     @cached_property
     def tags(self) -> Tags:
-        from lisd.tagging import Tags
+        from lisd.operations.tagging import Tags
 
         return Tags(self.store)
 
@@ -175,7 +175,7 @@ class Library:
 
     @cached_property
     def stems(self) -> Stems:
-        from lisd.stems import Stems
+        from lisd.operations.stems import Stems
 
         return Stems(self.store)
 
@@ -183,19 +183,19 @@ class Library:
 
     def check(self, progress: Progress | None = None) -> list[str]:
         """Every inconsistency in the store; none if it is sound."""
-        from lisd.check import check
+        from lisd.operations.check import check
 
         return check(self.store, progress)
 
     def rebuild(self, progress: Progress | None = None) -> IndexReport:
         """Make a new database from the files and the journal, whatever state the old one is in."""
-        from lisd.recovery import rebuild
+        from lisd.operations.recovery import rebuild
 
         return rebuild(self.store, progress)
 
     def backup(self, folder: AnyPath) -> None:
         """Copy the store, while it is in use, to a new folder that is then a store itself."""
-        from lisd.recovery import backup
+        from lisd.operations.recovery import backup
 
         backup(self.store, _resolved(folder))
 
@@ -203,18 +203,18 @@ class Library:
 
     def show(self, file: AnyPath) -> DocumentInfo:
         """A document's description, or why the file is not indexed."""
-        from lisd.inspection import show
+        from lisd.operations.inspection import show
 
         return show(self.store, file)
 
     def text(self, file: AnyPath, *, limit: int | None = None) -> str:
         """A document's text as it was indexed, or its first `limit` characters."""
-        from lisd.inspection import text
+        from lisd.operations.inspection import text
 
         return text(self.store, file, limit)
 
     def status(self) -> Status:
-        from lisd.inspection import status
+        from lisd.operations.inspection import status
 
         return status(self.store)
 
@@ -225,7 +225,7 @@ class Library:
     def context(self, query: str = "") -> Context:
         """The hits and their descriptions, for `lisd.fca`."""
         from lisd.fca.context import Context
-        from lisd.inspection import descriptions
+        from lisd.operations.inspection import descriptions
 
         return Context(descriptions(self.store, parse(query)))
 

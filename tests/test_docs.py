@@ -26,7 +26,7 @@ def test_the_readme_shows_real_output(home):
 
 @pytest.mark.kernel
 def test_the_modules_under_test_are_the_intended_ones(request):
-    from lisd.inspection import COMPILED
+    from lisd.operations.inspection import COMPILED
 
     is_built = any(ROOT.glob("lisd/ingest/*.so"))
     assert COMPILED is (is_built and not request.config.getoption("--uncompiled"))

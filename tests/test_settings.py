@@ -2,8 +2,8 @@ import itertools
 
 import pytest
 
-from lisd.errors import SettingsError
-from lisd.settings import Settings, load_settings
+from lisd.model.errors import SettingsError
+from lisd.model.settings import Settings, load_settings
 
 
 def test_defaults_without_a_file(tmp_path):

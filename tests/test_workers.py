@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from worker_jobs import act, in_steps
 
-from lisd.errors import LisdError
+from lisd.model.errors import LisdError
 from lisd.workers import Failure, LocalWorkers, run_each
 from lisd.workers.each import FLIGHT_WEIGHT, GROUP_WEIGHT
 

@@ -6,7 +6,7 @@ import signal
 import time
 from pathlib import Path
 
-from lisd.errors import LisdError
+from lisd.model.errors import LisdError
 
 
 def act(item):

@@ -10,22 +10,22 @@ from typing import Annotated
 
 import typer
 
-from lisd.errors import LisdError, UsageError
+from lisd.model.errors import LisdError, UsageError
 from lisd_cli.crashes import explain_crashes
 from lisd_cli.output import explain
 
 # Each module has a Typer `app`, and these are its commands.
 MODULES = {
-    "indexing": ("index", "watch", "forget"),
-    "query": ("query",),
+    "commands.indexing": ("index", "watch", "forget"),
+    "commands.query": ("query",),
     "browse": ("browse",),
-    "suggest": ("suggest",),
-    "documents": ("show", "related"),
-    "tag": ("tag",),
-    "stems": ("stems",),
-    "lattice": ("lattice",),
-    "health": ("status", "check", "rebuild", "backup"),
-    "service": ("service",),
+    "commands.suggest": ("suggest",),
+    "commands.documents": ("show", "related"),
+    "commands.tag": ("tag",),
+    "commands.stems": ("stems",),
+    "commands.lattice": ("lattice",),
+    "commands.health": ("status", "check", "rebuild", "backup"),
+    "commands.service": ("service",),
 }
 GROUPS = ("tag", "lattice", "stems", "service")  # their `app` holds subcommands
 TAKE_A_QUERY = ("query", "browse", "lattice")
@@ -73,8 +73,8 @@ def build_app(command: str = "") -> typer.Typer:
     app.callback()(options)
     for name in wanted or MODULES:
         module_app = import_module(f"lisd_cli.{name}").app
-        if name in GROUPS:
-            app.add_typer(module_app, name=name, no_args_is_help=True)
+        if (group := MODULES[name][0]) in GROUPS:
+            app.add_typer(module_app, name=group, no_args_is_help=True)
         else:
             app.add_typer(module_app)
     return app

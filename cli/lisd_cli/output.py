@@ -9,7 +9,7 @@ from typing import TextIO
 
 import typer
 
-from lisd.addresses import address_of
+from lisd.model.addresses import address_of
 
 _CONTROLS = "\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069"
 _STYLES = {"bold": "1", "dim": "2", "match": "1;33", "link": "36", "error": "1;31"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from lisd.inspection import Problem
+from lisd.operations.inspection import Problem
 from lisd_cli.output import short_path
 
 _NO_LOSS = ("not a document", "a link to")

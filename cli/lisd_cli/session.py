@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from lisd.library import Library
-from lisd.query.syntax import quoted
+from lisd.query.language.syntax import quoted
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 

@@ -7,12 +7,12 @@ import time
 
 from pyroaring import BitMap
 
-from lisd.errors import LisdError
 from lisd.ingest.batches import Tally
 from lisd.ingest.queue import describe_some, waiting
 from lisd.ingest.reconcile import reconcile
 from lisd.library import Library
-from lisd.settings import Settings, load_settings
+from lisd.model.errors import LisdError
+from lisd.model.settings import Settings, load_settings
 from lisd.workers import LocalWorkers
 from lisd_daemon.hints import EVERYWHERE, Hints
 from lisd_daemon.memory import give_back_memory

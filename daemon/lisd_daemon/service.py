@@ -7,8 +7,8 @@ import warnings
 from collections.abc import Iterable
 from typing import NoReturn
 
-from lisd.indexing import remember
 from lisd.library import Library
+from lisd.operations.indexing import remember
 from lisd.store.locks import daemon_lock
 from lisd_daemon.loop import Loop
 from lisd_daemon.systemd import log_to_stderr, notify

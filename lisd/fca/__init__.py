@@ -1,4 +1,4 @@
-"""Formal concept analysis. Imports nothing else of lisd.
+"""Formal concept analysis. Of lisd it imports only `model`.
 
 Each name is imported on first use, so that a query loads none of this.
 """
@@ -9,44 +9,44 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from lisd.fca.context import Concept as Concept
     from lisd.fca.context import Context as Context
-    from lisd.fca.covers import LatticeStats as LatticeStats
-    from lisd.fca.covers import stats as stats
-    from lisd.fca.drawing import to_svg as to_svg
-    from lisd.fca.drawing import to_tikz as to_tikz
-    from lisd.fca.drawing import write_drawing as write_drawing
+    from lisd.fca.drawing.hasse import Hasse as Hasse
+    from lisd.fca.drawing.hasse import hasse_diagram as hasse_diagram
+    from lisd.fca.drawing.layout import to_dot as to_dot
+    from lisd.fca.drawing.render import to_svg as to_svg
+    from lisd.fca.drawing.render import to_tikz as to_tikz
+    from lisd.fca.drawing.render import write_drawing as write_drawing
     from lisd.fca.errors import ContextError as ContextError
     from lisd.fca.errors import FcaError as FcaError
     from lisd.fca.errors import LimitError as LimitError
     from lisd.fca.formats import read_context as read_context
     from lisd.fca.formats import write_context as write_context
-    from lisd.fca.hasse import Hasse as Hasse
-    from lisd.fca.hasse import hasse_diagram as hasse_diagram
     from lisd.fca.inclose import concepts as concepts
-    from lisd.fca.lattice import Lattice as Lattice
-    from lisd.fca.layout import to_dot as to_dot
-    from lisd.fca.ranking import Ranked as Ranked
-    from lisd.fca.ranking import best_concepts as best_concepts
-    from lisd.fca.rules import Findings as Findings
-    from lisd.fca.rules import Rule as Rule
-    from lisd.fca.rules import association_rules as association_rules
-    from lisd.fca.rules import findings as findings
-    from lisd.fca.rules import implication_basis as implication_basis
-    from lisd.fca.stability import Stability as Stability
-    from lisd.fca.stability import stability_of as stability_of
+    from lisd.fca.incremental.lattice import Lattice as Lattice
+    from lisd.fca.mining.covers import LatticeStats as LatticeStats
+    from lisd.fca.mining.covers import stats as stats
+    from lisd.fca.mining.ranking import Ranked as Ranked
+    from lisd.fca.mining.ranking import best_concepts as best_concepts
+    from lisd.fca.mining.rules import Findings as Findings
+    from lisd.fca.mining.rules import Rule as Rule
+    from lisd.fca.mining.rules import association_rules as association_rules
+    from lisd.fca.mining.rules import findings as findings
+    from lisd.fca.mining.rules import implication_basis as implication_basis
+    from lisd.fca.mining.stability import Stability as Stability
+    from lisd.fca.mining.stability import stability_of as stability_of
 
 _MODULES = {
     "context": ["Concept", "Context"],
-    "covers": ["LatticeStats", "stats"],
-    "drawing": ["to_svg", "to_tikz", "write_drawing"],
+    "mining.covers": ["LatticeStats", "stats"],
+    "drawing.render": ["to_svg", "to_tikz", "write_drawing"],
     "errors": ["ContextError", "FcaError", "LimitError"],
     "formats": ["read_context", "write_context"],
-    "hasse": ["Hasse", "hasse_diagram"],
+    "drawing.hasse": ["Hasse", "hasse_diagram"],
     "inclose": ["concepts"],
-    "lattice": ["Lattice"],
-    "layout": ["to_dot"],
-    "ranking": ["Ranked", "best_concepts"],
-    "rules": ["Findings", "Rule", "association_rules", "findings", "implication_basis"],
-    "stability": ["Stability", "stability_of"],
+    "incremental.lattice": ["Lattice"],
+    "drawing.layout": ["to_dot"],
+    "mining.ranking": ["Ranked", "best_concepts"],
+    "mining.rules": ["Findings", "Rule", "association_rules", "findings", "implication_basis"],
+    "mining.stability": ["Stability", "stability_of"],
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 __all__ = list(_HOMES)

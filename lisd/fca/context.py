@@ -60,8 +60,8 @@ class Context:
 
     def _repr_svg_(self) -> str:
         """A notebook shows a context as its lattice."""
-        from lisd.fca.drawing import to_svg
-        from lisd.fca.hasse import hasse_diagram
+        from lisd.fca.drawing.hasse import hasse_diagram
+        from lisd.fca.drawing.render import to_svg
 
         return to_svg(hasse_diagram(self))
 

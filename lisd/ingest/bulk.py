@@ -10,13 +10,14 @@ from concurrent.futures import Executor
 
 from pyroaring import BitMap
 
-from lisd.fca.growth import Growth, grow
-from lisd.fca.runs import Runs, pack_run
+from lisd.fca.incremental.growth import Growth, grow
+from lisd.fca.incremental.runs import Runs, pack_run
 from lisd.ingest.describe import Describer
 from lisd.ingest.writer import Writer, write
 from lisd.store.columns import PENDING, TAGGED
 from lisd.store.lattice_writer import ALWAYS_KEPT
 from lisd.store.locks import writer_waits
+from lisd.store.meta import KEY_TERMS
 from lisd.store.snapshot import Version
 from lisd.store.store import Store
 from lisd.workers import Failure, run_each
@@ -44,7 +45,7 @@ class BulkLoad:
             described, columns = snapshot.lattice.described(), snapshot.columns
             self._new = columns.get(PENDING) - described - columns.get(TAGGED)
             self.is_worthwhile: bool = (
-                len(self._new) > 2 * RUN and snapshot.meta.get("key terms", 0) <= ALWAYS_KEPT
+                len(self._new) > 2 * RUN and snapshot.meta[KEY_TERMS] <= ALWAYS_KEPT
             )
             if self.is_worthwhile:
                 self._runs.append(pack_run(row for _, row in snapshot.lattice.descriptions()))

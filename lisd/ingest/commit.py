@@ -5,15 +5,15 @@ import datetime
 import os
 from enum import Enum, auto
 
-from lisd.errors import LisdError
-from lisd.ingest.extract import NOT_AS_SCANNED, Extract, Reading, field_spellings, file_name
+from lisd.ingest.analysis import file_name
+from lisd.ingest.extract import NOT_AS_SCANNED, Extract, Reading
 from lisd.ingest.identity import Departures, bequeath, inherit
 from lisd.ingest.plan import Change
 from lisd.ingest.scan import root_of, stamp_now
 from lisd.ingest.writer import Writer
-from lisd.readers.content import Span
+from lisd.model.errors import LisdError
+from lisd.readers.content import Part
 from lisd.store.documents import Document, Entry, Stamp
-from lisd.store.sequences import NAME
 from lisd.workers import Failure
 
 UNFINISHED: Stamp = (0, -1, 0, 0)  # the stamp of a mailbox whose messages are still being read
@@ -56,11 +56,11 @@ def commit_file(
 
 
 def commit_message(
-    writer: Writer, change: Change, span: Span, reading: Reading | Failure
+    writer: Writer, change: Change, span: Part, reading: Reading | Failure
 ) -> Result:
     if writer.transaction.files.get(change.path) is None:
         return []
-    entry = Entry(change.path, span.part, change.stamp, span.digest, None)
+    entry = Entry(change.path, span.name, change.stamp, span.digest, None)
     if isinstance(reading, Failure):
         if not _is_current(change):
             return []  # the mailbox was rewritten meanwhile, and will be read again
@@ -117,7 +117,7 @@ def _replace(
     transaction, found = writer.transaction, reading.found
     assert isinstance(found, Extract)
     replaced = _discard(writer, transaction.files.get(entry.path, entry.part))
-    sequence = writer.lexicon.identify(found.language, found.spellings)
+    sequence = writer.lexicon.identify(found.analysis.language, found.analysis.spellings)
     origin = change.origin if change.origin and change.origin.digest == entry.digest else None
     if not (origin or replaced):
         origin = departures.origin(transaction, entry, sequence)
@@ -129,15 +129,16 @@ def _replace(
         found.title,
         found.author,
         found.date or _day(entry.stamp),
-        bool(found.date),
+        found.date_source or ("metadata" if found.date else ""),
         found.type,
-        found.language,
+        found.analysis.language,
         found.tags,
         reading.attribute_tags,
+        found.fields,
         marks.tags,
         marks.automatic,
     )
-    entry = entry._replace(document=writer.add(record, sequence, found.text_blocks))
+    entry = entry._replace(document=writer.add(record, found.analysis, found.text))
     transaction.files.put(entry)
     return [(Outcome.UPDATED if replaced else Outcome.ADDED, entry)]
 
@@ -165,12 +166,12 @@ def _relocate(
     writer: Writer, document: int, entry: Entry, attribute_tags: tuple[str, ...], displaced: bool
 ) -> None:
     old = writer.transaction.documents[document]
-    date = old.date if old.has_own_date else _day(entry.stamp)
+    date = old.date if old.date_source else _day(entry.stamp)
     record = old._replace(path=entry.path, date=date, attribute_tags=attribute_tags)
     if old.path != entry.path:
         record = record.marked(inherit(writer, record.place, old.place, displaced))
     if (name := file_name(entry.path)) != file_name(old.path):
-        writer.replace_section(document, NAME, field_spellings(name).encode())
+        writer.rename(document, name)
     writer.update(document, record)
 
 

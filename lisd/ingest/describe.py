@@ -9,6 +9,7 @@ from lisd.ingest.keyterms import key_terms
 from lisd.store.attributes import term_attribute
 from lisd.store.columns import PENDING, TAGGED
 from lisd.store.lattice import MAX_ATTRIBUTES
+from lisd.store.meta import KEY_TERMS, TURNOVER
 from lisd.store.sequences import Tally, count_terms
 from lisd.store.snapshot import Snapshot, Transaction
 
@@ -19,7 +20,7 @@ _LEADING_TAGS: Final = 6  # these outrank the key terms; any others follow them
 class Describer:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._most: int = snapshot.meta.get("key terms", 0)
+        self._most: int = snapshot.meta[KEY_TERMS]
         self._count = len(snapshot.everything)
         self._tagged = snapshot.columns.get(TAGGED)
         self._term_of = snapshot.vocabulary.term_of
@@ -65,10 +66,10 @@ def note_turnover(transaction: Transaction, arrivals_and_departures: int) -> Non
     """Queue everything once the collection has doubled, halved or half turned over."""
     everything, pending = transaction.everything, transaction.columns.edit(PENDING)
     count = len(everything)
-    count_then, turnover = transaction.meta.get("turnover", (0, 0))
+    count_then, turnover = transaction.meta[TURNOVER]
     turnover += arrivals_and_departures
     if count < SMALL_COLLECTION or turnover >= count_then or 2 * count <= count_then:
         pending |= everything
     if len(pending) == count:
         count_then, turnover = count, 0
-    transaction.meta.put("turnover", (count_then, turnover))
+    transaction.meta[TURNOVER] = (count_then, turnover)

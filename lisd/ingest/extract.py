@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from xxhash import xxh3_128
 
-from lisd.readers.content import Content, Span, UnreadableError
-from lisd.readers.files import attribute_tags, read_ahead, read_file, read_span
-from lisd.store.texts import compress_text
-from lisd.tags import clean_tag, distinct
-from lisd.text.languages import detect
-from lisd.text.words import GAP, analyse
-
-NEXT_SECTION = "\1 "  # like GAP, it stands for a separator of `lisd.store.sequences`
+from lisd.ingest.analysis import Analysis, analysis_of, file_name
+from lisd.model.reasons import UnreadableError
+from lisd.model.tags import clean_tag, distinct
+from lisd.model.values import FieldValue
+from lisd.readers.content import Content, Part
+from lisd.readers.files import attribute_tags, read_ahead, read_file, read_part
+from lisd.store.texts import PackedText, pack_text
 
 NOT_AS_SCANNED = "not the file that the scan saw"
 
@@ -24,24 +23,25 @@ class Job(NamedTuple):
     size: int
     modified: int  # as the scan saw it
     known_digest: bytes = b""  # content that the store holds already
-    span: Span | None = None
+    span: Part | None = None
 
 
 class Extract(NamedTuple):
     title: str
     author: str
     date: str  # as 2024/03/15, or empty
+    date_source: str
     type: str
-    language: str
     tags: tuple[str, ...]
-    spellings: bytes  # all sections, in UTF-8, with a space after each word
-    text_blocks: list[bytes]
+    fields: tuple[FieldValue, ...]
+    analysis: Analysis
+    text: PackedText
 
 
 class Reading(NamedTuple):
     digest: bytes
     attribute_tags: tuple[str, ...]
-    found: Extract | list[Span] | None  # a document, a mailbox, or the known content
+    found: Extract | list[Part] | None  # a document, a mailbox, or the known content
 
 
 def read(job: Job) -> Generator[None, None, Reading]:
@@ -52,16 +52,13 @@ def read(job: Job) -> Generator[None, None, Reading]:
     digest, tags, found = _load(job)
     if not isinstance(found, Content):
         return Reading(digest, tags, found)
-    text = found.text[: len(found.text) - found.aside]
     yield
-    language = detect(text)
-    yield
-    return Reading(digest, tags, _extract(found, text, language, job.path))
+    return Reading(digest, tags, _extract(found, job.path))
 
 
-def _load(job: Job) -> tuple[bytes, tuple[str, ...], Content | list[Span] | None]:
+def _load(job: Job) -> tuple[bytes, tuple[str, ...], Content | list[Part] | None]:
     if job.span:
-        return job.span.digest, (), read_span(job.path, job.span)
+        return job.span.digest, (), read_part(job.path, job.span)
     if not _is_as_scanned(job):
         raise UnreadableError(NOT_AS_SCANNED)
     tags = _cleaned(attribute_tags(job.path))
@@ -71,29 +68,18 @@ def _load(job: Job) -> tuple[bytes, tuple[str, ...], Content | list[Span] | None
     return digest, tags, found
 
 
-def _extract(content: Content, text: str, language: str, path: bytes) -> Extract:
-    body, readings = analyse(text)
-    if content.aside:
-        readings += GAP + field_spellings(content.text[len(text) :])
-    fields = map(field_spellings, (content.title, content.author, file_name(path)))
+def _extract(content: Content, path: bytes) -> Extract:
     return Extract(
         content.title,
         content.author,
         content.date.isoformat().replace("-", "/") if content.date else "",
+        content.date_source,
         content.type,
-        language,
         _cleaned(content.tags),
-        NEXT_SECTION.join([body, *fields, readings]).encode(),
-        compress_text(text),
+        content.fields,
+        analysis_of(content, file_name(path)),
+        pack_text(content.text, content.outline, content.aside),
     )
-
-
-def file_name(path: bytes) -> str:
-    return os.fsdecode(path.rpartition(b"/")[2])
-
-
-def field_spellings(text: str) -> str:
-    return text and "".join(analyse(text))
 
 
 def _cleaned(tags: tuple[str, ...]) -> tuple[str, ...]:

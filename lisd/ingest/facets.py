@@ -4,9 +4,9 @@
 import os
 from functools import lru_cache
 
+from lisd.model.tags import Entailment, without
 from lisd.store.columns import AUTOMATIC, DOCUMENTS, TAGGED, Facet
 from lisd.store.documents import Document
-from lisd.tags import Entailment, without
 
 
 def facets(document: Document, entailment: Entailment) -> list[Facet]:

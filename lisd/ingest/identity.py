@@ -8,11 +8,11 @@ from collections.abc import Sequence
 
 from lisd.ingest.scan import root_of
 from lisd.ingest.writer import Writer
+from lisd.model.tags import distinct
 from lisd.store import sequences
 from lisd.store.documents import Entry
 from lisd.store.journal import Marks, Place
 from lisd.store.snapshot import Transaction
-from lisd.tags import distinct
 
 # The share of its words that a moved and edited file must have kept. The same inode or name is
 # a hint, but no proof: both get reused.

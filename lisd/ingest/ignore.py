@@ -126,7 +126,7 @@ def _read(folder: bytes) -> tuple[_Rule, ...]:
     path = folder + b"/" + IGNORE_FILE
     if not os.path.isfile(path):
         return ()
-    from lisd.readers.content import UnreadableError
+    from lisd.model.reasons import UnreadableError
     from lisd.readers.decoding import decode
 
     source = path.decode(errors="replace")

@@ -8,6 +8,7 @@ from typing import Final
 from lisd.ingest.known_words import KnownWords
 from lisd.store import sequences
 from lisd.store.columns import FREE_TERMS, FREE_WORDS, Facet
+from lisd.store.meta import TERM_LIMIT, UNUSED_WORDS, WORD_LIMIT, Key
 from lisd.store.snapshot import Transaction
 from lisd.store.vocabulary import Term, Word, word_key
 from lisd.text.grouping import Grouping
@@ -21,11 +22,12 @@ _FEW_UNUSED: Final = 1000
 class _Ids:
     """Hands out freed ids first, so that the arrays they index level off."""
 
-    def __init__(self, transaction: Transaction, free: Facet, first: int) -> None:
+    def __init__(self, transaction: Transaction, free: Facet, limit: Key[int], first: int) -> None:
         self._transaction = transaction
         self._facet = free
         self._free = transaction.columns.get(free).copy()
-        self.limit: int = transaction.meta.get(f"limit of {free[1]}", first)
+        self._key = limit
+        self.limit: int = transaction.meta[limit] or first
 
     def take(self) -> int:
         if self._free:
@@ -38,7 +40,7 @@ class _Ids:
         stored = self._transaction.columns.edit(self._facet)
         stored.clear()
         stored |= self._free
-        self._transaction.meta.put(f"limit of {self._facet[1]}", self.limit)
+        self._transaction.meta[self._key] = self.limit
 
 
 class Lexicon:
@@ -48,8 +50,8 @@ class Lexicon:
         self.grouping = grouping
         self._transaction = transaction
         self._vocabulary = transaction.vocabulary
-        self._word_ids = _Ids(transaction, FREE_WORDS, sequences.FIRST_WORD)
-        self._term_ids = _Ids(transaction, FREE_TERMS, 1)
+        self._word_ids = _Ids(transaction, FREE_WORDS, WORD_LIMIT, sequences.FIRST_WORD)
+        self._term_ids = _Ids(transaction, FREE_TERMS, TERM_LIMIT, 1)
         self._known: dict[str, KnownWords] = transaction.cached("known words", dict)
         self._joining: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
         self._restemmed: set[int] = set()
@@ -103,7 +105,11 @@ class Lexicon:
             vocabulary.term_of[word] = 0
         vocabulary.flush()
         self._term_ids.save(dissolved)
-        self._word_ids.save(self._sweep(len(unused)))
+        self._word_ids.save(())
+        meta = self._transaction.meta
+        meta[UNUSED_WORDS] += len(unused)
+        if meta[UNUSED_WORDS] > max(_FEW_UNUSED, self._word_ids.limit // 8):
+            self.sweep()
         self._transaction.term_frequency.reserve(self._term_ids.limit)
         if unused or sum(known.count for known in self._known.values()) > _MOST_REMEMBERED:
             self._known.clear()
@@ -144,13 +150,9 @@ class Lexicon:
             vocabulary.delete_term(term)
         return list(old)
 
-    def _sweep(self, newly_unused: int) -> list[int]:
+    def sweep(self) -> None:
         """Words can only be found by spelling, so unused ones are deleted many at a time."""
-        meta = self._transaction.meta
-        unused = meta.get("unused words", 0) + newly_unused
-        freed = []
-        if unused > max(_FEW_UNUSED, self._word_ids.limit // 8):
-            freed, unused = self._vocabulary.delete_unused_words(), 0
-            self._vocabulary.flush()
-        meta.put("unused words", unused)
-        return freed
+        self._word_ids.save(self._vocabulary.delete_unused_words())
+        self._vocabulary.flush()
+        self._known.clear()
+        self._transaction.meta[UNUSED_WORDS] = 0

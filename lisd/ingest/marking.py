@@ -5,15 +5,15 @@ from functools import partial
 
 from pyroaring import BitMap
 
-from lisd.errors import NotIndexedError
 from lisd.ingest.describe import describe
 from lisd.ingest.queue import describe_soon
 from lisd.ingest.writer import Writer, write, write_each
+from lisd.model.errors import NotIndexedError
+from lisd.model.tags import distinct, without
 from lisd.store.columns import PENDING
 from lisd.store.documents import Document
 from lisd.store.journal import Marks, Place
 from lisd.store.store import Store
-from lisd.tags import distinct, without
 
 Edit = Callable[[Marks], Marks]
 

@@ -15,9 +15,10 @@ from lisd.ingest.plan import Change, Plan, compare, outermost
 from lisd.ingest.progress import Progress, quiet
 from lisd.ingest.scan import outwait_clock, scanner
 from lisd.ingest.writer import catch_up, write
-from lisd.readers.content import Span
-from lisd.settings import load_settings
+from lisd.model.settings import load_settings
+from lisd.readers.content import Part
 from lisd.store.documents import Entry
+from lisd.store.meta import ROOTS
 from lisd.store.store import Store
 from lisd.workers import Failure, LocalWorkers, run_each
 
@@ -57,7 +58,7 @@ class _Run:
         self.batches = Batches(store, progress)
         self._store = store
         self._executor = executor
-        self._mailboxes: list[tuple[Change, list[Span]]] = []
+        self._mailboxes: list[tuple[Change, list[Part]]] = []
 
     def carry_out(self, scopes: list[bytes], complete: bool, confirmed: set[Entry]) -> set[Entry]:
         """Returns the missing files that have marks, which stay unless they are `confirmed`.
@@ -85,12 +86,12 @@ class _Run:
     def _plan(self, scopes: list[bytes]) -> Plan:
         store = self._store
         with store.read() as snapshot:
-            looker, identities = scanner(store, snapshot), dict(snapshot.meta.get("roots", ()))
+            looker, identities = scanner(store, snapshot), dict(snapshot.meta[ROOTS])
         scan = looker.scan(scopes)
         with store.read() as snapshot:
             plan = compare(scan, snapshot.files, scopes)
         if (seen := identities | scan.identities) != identities:
-            write(store, lambda writer: writer.transaction.meta.put("roots", list(seen.items())))
+            write(store, lambda writer: writer.note_roots(seen))
         self.batches.tally.unavailable = scan.unavailable
         outwait_clock(change.stamp for change in plan.changes)
         return plan
@@ -117,15 +118,15 @@ class _Run:
 
     def _compare_mailboxes(
         self, gone: list[Entry]
-    ) -> tuple[list[tuple[Change, Span]], list[Entry]]:
+    ) -> tuple[list[tuple[Change, Part]], list[Entry]]:
         """The messages to read, and those to remove."""
-        wanted: list[tuple[Change, Span]] = []
+        wanted: list[tuple[Change, Part]] = []
         unwanted: list[Entry] = []
         with self._store.read() as snapshot:
             for change, spans in self._mailboxes:
                 stored = {entry.part: entry for entry in snapshot.files.messages(change.path)}
                 for span in spans:
-                    entry = stored.pop(span.part, None)
+                    entry = stored.pop(span.name, None)
                     if entry is None or entry.digest != span.digest:
                         wanted.append((change, span))
                 unwanted += stored.values()
@@ -133,10 +134,8 @@ class _Run:
                 unwanted += snapshot.files.messages(entry.path) if entry.document is None else []
         return wanted, unwanted
 
-    def _read_messages(self, wanted: list[tuple[Change, Span]]) -> Iterator[tuple[Step, int]]:
-        jobs = (
-            Job(change.path, span.length, change.stamp[2], span=span) for change, span in wanted
-        )
+    def _read_messages(self, wanted: list[tuple[Change, Part]]) -> Iterator[tuple[Step, int]]:
+        jobs = (Job(change.path, span.size, change.stamp[2], span=span) for change, span in wanted)
         for (change, span), reading in zip(wanted, self._read(jobs), strict=True):
             step = partial(commit.commit_message, change=change, span=span, reading=reading)
             yield step, _weight(reading)
@@ -149,4 +148,4 @@ class _Run:
 
 def _weight(reading: Reading | Failure) -> int:
     found = reading.found if isinstance(reading, Reading) else None
-    return 0 if found is None or isinstance(found, list) else len(found.spellings)
+    return 0 if found is None or isinstance(found, list) else found.analysis.size

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from lisd.ingest.ignore import IGNORE_FILE, Ignore
-from lisd.settings import load_settings
+from lisd.model.settings import load_settings
 from lisd.store.documents import Stamp, is_within
+from lisd.store.meta import ROOTS
 from lisd.store.snapshot import Snapshot
 from lisd.store.store import Store
 
@@ -53,7 +54,7 @@ def root_of(path: bytes, roots: Iterable[bytes]) -> bytes | None:
 
 
 def scanner(store: Store, snapshot: Snapshot) -> "Scanner":
-    identities = dict(snapshot.meta.get("roots", ()))
+    identities = dict(snapshot.meta[ROOTS])
     roots = {root: identities.get(root) for root in snapshot.facts.folders}
     return Scanner(roots, load_settings(store.folder).ignore, os.fsencode(store.folder))
 

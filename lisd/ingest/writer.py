@@ -5,18 +5,21 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, partial
 from typing import TypeVar
 
+from lisd.ingest.analysis import Analysis, field_spellings
 from lisd.ingest.describe import note_turnover
 from lisd.ingest.facets import facets
 from lisd.ingest.keyterms import ESTABLISHED
 from lisd.ingest.lexicon import Lexicon
-from lisd.settings import Settings, load_settings
+from lisd.model.settings import Settings, load_settings
 from lisd.store import sequences
 from lisd.store.attributes import term_attribute
 from lisd.store.columns import PENDING, Facet
 from lisd.store.documents import Document
 from lisd.store.journal import Event, Fact, Marks
+from lisd.store.meta import JOURNAL, KEY_TERMS, ROOTS, STEM_REPAIR
 from lisd.store.snapshot import Transaction
 from lisd.store.store import Store
+from lisd.store.texts import PackedText
 from lisd.store.userdata import RULE
 from lisd.store.vocabulary import Word
 from lisd.text import grouping
@@ -64,7 +67,7 @@ def catch_up(store: Store) -> None:
     """Apply the journal's tail and changed settings, if there are any."""
     settings = load_settings(store.folder)
     with store.read() as snapshot:
-        applied = [snapshot.meta.get(name, 0) for name in ("journal", "key terms", "stem repair")]
+        applied = [snapshot.meta[JOURNAL], snapshot.meta[KEY_TERMS], snapshot.meta[STEM_REPAIR]]
     if applied != [store.journal.extent()[1], settings.key_terms, settings.stem_repair]:
         write(store, lambda writer: None)
 
@@ -86,13 +89,13 @@ class Writer:
     def lexicon(self) -> Lexicon:
         return Lexicon(self.transaction, self.transaction.grouping())
 
-    def add(self, record: Document, sequence: bytes, text_blocks: list[bytes]) -> int:
+    def add(self, record: Document, analysis: Analysis, text: PackedText) -> int:
         transaction = self.transaction
         everything, limit = transaction.everything, transaction.id_limit
         document = limit if len(everything) == limit else everything.flip(0, limit).min()
-        transaction.documents.put_text(document, text_blocks)
+        transaction.documents.put_text(document, text)
         self._put_record(document, record, [], facets(record, self.entailment))
-        self._add_words(document, sequence)
+        self._add_words(document, self.lexicon.identify(analysis.language, analysis.spellings))
         transaction.columns.edit(PENDING).add(document)
         self._turnover += 1
         return document
@@ -116,18 +119,26 @@ class Writer:
         if old.user_tags != record.user_tags:
             self.transaction.columns.edit(PENDING).add(document)
 
-    def replace_section(self, document: int, section: int, spellings: bytes) -> None:
-        """For the name, which is no part of the description."""
+    def rename(self, document: int, name: str) -> None:
+        """The name is no part of the description."""
         documents = self.transaction.documents
         old = documents.sequence(document)
         self._remove_words(document)
-        words = self.lexicon.identify(documents[document].language, spellings)
-        self._add_words(document, sequences.with_section(old, section, words))
+        words = self.lexicon.identify(documents[document].language, field_spellings(name).encode())
+        self._add_words(document, sequences.with_section(old, sequences.NAME, words))
+
+    def drop_unused_words(self) -> None:
+        """Afterwards no table holds a word that only removed documents had."""
+        self.settle()
+        self.lexicon.sweep()
 
     def record(self, event: Event) -> None:
         """Apply something that the user said, and keep it in the journal."""
         self.transaction.events.append(event)
         self._apply(event)
+
+    def note_roots(self, identities: dict[bytes, tuple[int, int]]) -> None:
+        self.transaction.meta[ROOTS] = tuple(identities.items())
 
     def settle(self) -> None:
         """Write the waiting postings, and bring terms, frequencies and the queue up to date."""
@@ -196,13 +207,13 @@ class Writer:
     def _adopt(self, settings: Settings) -> None:
         """The store notes the settings that shape it, so readers need no settings file."""
         meta = self.transaction.meta
-        if meta.get("key terms", None) != settings.key_terms:
+        if meta[KEY_TERMS] != settings.key_terms:
             self.has_caught_up = True
-            meta.put("key terms", settings.key_terms)
+            meta[KEY_TERMS] = settings.key_terms
             self.transaction.columns.edit(PENDING).update(self.transaction.everything)
-        if meta.get("stem repair", None) != settings.stem_repair:
+        if meta[STEM_REPAIR] != settings.stem_repair:
             self.has_caught_up = True
-            meta.put("stem repair", settings.stem_repair)
+            meta[STEM_REPAIR] = settings.stem_repair
             self._regroup(lambda word: True)
 
     def _regroup(self, concerns: Callable[[Word], bool]) -> None:

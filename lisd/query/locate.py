@@ -2,7 +2,7 @@
 
 import os
 
-from lisd.addresses import address_of
+from lisd.model.addresses import address_of
 from lisd.store.documents import Document, Entry, Files
 
 AnyPath = str | os.PathLike[str]

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from pyroaring import BitMap
 
-from lisd.query.concepts import Concepts, Intent
-from lisd.query.evaluate import Evaluator
+from lisd.query.answer import hit
+from lisd.query.language.syntax import all_of, to_text
+from lisd.query.navigation.concepts import Concepts, Intent
 from lisd.query.results import Hit
-from lisd.query.search import hit
-from lisd.query.snippets import Snippets
-from lisd.query.syntax import all_of, to_text
+from lisd.query.search.evaluate import Evaluator
+from lisd.query.search.snippets import Snippets
 
 
 @dataclass(frozen=True, slots=True)

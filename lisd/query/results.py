@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from lisd.addresses import address_of
+from lisd.model.addresses import address_of
 
 Kind = Literal["topic", "tag", "folder", "type", "date", "language"]
 

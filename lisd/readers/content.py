@@ -3,13 +3,10 @@
 import datetime
 from dataclasses import dataclass
 
-from lisd.errors import LisdError
+from lisd.model.values import FieldValue, Outline
 
 MAX_FIELD = 1000  # characters of a title, an author or a tag
-
-
-class UnreadableError(LisdError):
-    """A file gives no text. The message is the short reason, such as "needs a password"."""
+_PLAIN = Outline()
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,10 +19,16 @@ class Content:
     author: str = ""
     date: datetime.date | None = None
     tags: tuple[str, ...] = ()  # from front matter, as written there
-    aside: int = 0  # characters at the end of the text that are to be found, but are no topic
+    aside: str = ""  # words that find the document but are not shown, such as front matter
+    outline: Outline = _PLAIN
+    fields: tuple[FieldValue, ...] = ()
+    date_source: str = ""  # where the date stands, such as "front matter" or "file name"
+    uid: str = ""  # what it is called wherever it lies: a message's Message-ID
+    pictures: tuple[str, ...] = ()  # the keys of the pages and images that only OCR can read
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "text", _encodable(self.text))
+        object.__setattr__(self, "aside", _encodable(self.aside))
         object.__setattr__(self, "title", _one_line(self.title))
         object.__setattr__(self, "author", _one_line(self.author))
         if self.tags:
@@ -34,13 +37,13 @@ class Content:
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
-    """Where one message lies in a mailbox."""
+class Part:
+    """A document inside a container, such as a message in a mailbox."""
 
-    part: str  # its Message-ID without brackets, else a hash; unique within the file
-    digest: bytes  # unchanged when a mail client only rewrites the message's flags
-    offset: int
-    length: int
+    name: str  # unique within the file; commands name it FILE#NAME
+    digest: bytes  # unchanged while only its neighbours, or a mail client's flags, change
+    size: int
+    locator: object  # where it lies, in terms that only its container understands
 
 
 def _encodable(text: str) -> str:

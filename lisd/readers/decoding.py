@@ -1,7 +1,7 @@
 """From bytes to text, for everything that people save as plain text."""
 
-from lisd.fca.decoding import NotTextError, decoded
-from lisd.readers.content import UnreadableError
+from lisd.model.decoding import NotTextError, decoded
+from lisd.model.reasons import UnreadableError
 
 
 def decode(data: bytes, declared: str | None = None) -> str:

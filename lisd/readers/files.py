@@ -1,7 +1,6 @@
 """Read a file by what it is. A format's library is imported when that format is first met."""
 
 import os
-import re
 import stat
 import sys
 from collections.abc import Iterator
@@ -10,18 +9,18 @@ from dataclasses import replace
 
 from xxhash import xxh3_128_digest
 
-from lisd.readers.content import Content, Span, UnreadableError
+from lisd.model.reasons import UnreadableError
+from lisd.readers.content import Content, Part
 from lisd.readers.decoding import decode
-from lisd.readers.kinds import HEAD, container_of, extension_of, text_type
+from lisd.readers.kinds import HEAD, container_of, extension_of
 from lisd.readers.limits import MAX_FILE, MAX_MESSAGE, MAX_TEXT, check_size
-from lisd.readers.plain import COLOUR_CODE, read_plain
+from lisd.readers.written import as_text, read_text
 
 _LIMITS = {None: MAX_TEXT, "mail": MAX_MESSAGE}
 _READ_ONLY = os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY
-_COLOUR_CODE = re.compile(COLOUR_CODE.encode())
 
 
-def read_file(path: bytes) -> tuple[bytes, Content | list[Span]]:
+def read_file(path: bytes) -> tuple[bytes, Content | list[Part]]:
     """The xxh3_128 digest of the file, with its content or, for a mailbox, its messages.
 
     Raises UnreadableError, also for a file that cannot be opened.
@@ -31,12 +30,12 @@ def read_file(path: bytes) -> tuple[bytes, Content | list[Span]]:
         data = os.read(descriptor, HEAD)
         container = container_of(data, extension)
         if container == "mbox" or (extension == "mbox" and not data):
-            from lisd.readers.mailbox import scan
+            from lisd.readers.containers.mailbox import scan
 
             return scan(descriptor)
         if len(data) != size:
             if container is None:
-                _as_text(data)  # refuses a video before it is loaded
+                as_text(data)  # refuses a video before it is loaded
             check_size(size, _LIMITS.get(container, MAX_FILE))
             with open(descriptor, "rb", buffering=0, closefd=False) as whole:
                 whole.seek(0)
@@ -44,11 +43,11 @@ def read_file(path: bytes) -> tuple[bytes, Content | list[Span]]:
     return xxh3_128_digest(data), _read(data, container, extension)
 
 
-def read_span(path: bytes, span: Span) -> Content:
+def read_part(path: bytes, span: Part) -> Content:
     """One message of a mailbox, even if the mailbox has been rewritten since it was scanned."""
-    from lisd.readers.mailbox import message_at
+    from lisd.readers.containers.mailbox import message_at
 
-    check_size(span.length, MAX_MESSAGE)
+    check_size(span.size, MAX_MESSAGE)
     with _opened(path) as (descriptor, _):
         data = message_at(descriptor, span)
     return _read(data, "mail", "")
@@ -86,44 +85,28 @@ def attribute_tags(path: bytes) -> tuple[str, ...]:
 
 def _read(data: bytes, container: str | None, extension: str) -> Content:
     if container is None:
-        content = _read_text(_as_text(data), data, extension)
+        content = read_text(data, extension)
     elif container == "pdf":
         from lisd.readers.pdf import read_pdf
 
         content = read_pdf(data)
     elif container == "zip":
-        from lisd.readers.package import read_package
+        from lisd.readers.office.package import read_package
 
         content = read_package(data, extension)
     elif container in ("ole", "rtf"):
-        from lisd.readers.converted import read_ole, read_rtf
+        from lisd.readers.office.converted import read_ole, read_rtf
 
         content = read_ole(data) if container == "ole" else read_rtf(data)
     else:
-        from lisd.readers.mail import read_mail
-        from lisd.readers.mailbox import split
+        from lisd.readers.containers.mailbox import split
+        from lisd.readers.mail.message import read_mail
 
         messages = split(data) if container == "mbox" else [data]
         read = [read_mail(message, read_bytes) for message in messages]
         content = replace(read[0], text="\n".join(message.text for message in read))
     check_size(len(content.text), MAX_TEXT, "of text")
     return content
-
-
-def _as_text(data: bytes) -> str:
-    """Colour codes, or an old program's end-of-text mark, would make it seem a binary file."""
-    data = _COLOUR_CODE.sub(b"", data)
-    return decode(data[:-1] if data.endswith((b"\n\x1a", b"\n\x03")) else data)
-
-
-def _read_text(text: str, data: bytes, extension: str) -> Content:
-    kind = text_type(text, extension)
-    if kind != "html":
-        return read_plain(text, kind)
-    from lisd.readers.html import declared_encoding, read_html
-
-    declared = declared_encoding(data)
-    return read_html(decode(data, declared) if declared else text)
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import re
 
-from lisd.readers.content import UnreadableError
+from lisd.model.reasons import UnreadableError
 
 HEAD = 64 << 10  # bytes that decide
 

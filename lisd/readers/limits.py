@@ -1,6 +1,6 @@
 """Sizes past which a file is refused. Time and memory are limited by lisd.workers."""
 
-from lisd.readers.content import UnreadableError
+from lisd.model.reasons import UnreadableError
 
 MIB = 1 << 20
 MAX_FILE = 1024 * MIB  # a PDF or an office file, which is mostly pictures; a mailbox has no limit

@@ -9,7 +9,8 @@ from contextlib import closing
 import pypdfium2
 from pypdfium2 import raw
 
-from lisd.readers.content import Content, UnreadableError
+from lisd.model.reasons import UnreadableError
+from lisd.readers.content import Content
 from lisd.readers.limits import MAX_TEXT, check_size
 from lisd.readers.metadata import parse_date, title_of
 

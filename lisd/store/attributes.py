@@ -1,7 +1,8 @@
 # mypyc: compile
 """Attribute ids, as the lattice holds them: even for key terms, odd for tags."""
 
-from lisd.store.records import Meta, encode, pack, unpack
+from lisd.store.meta import LAST_TAG, Meta
+from lisd.store.records import encode, pack, unpack
 from lisd.store.table import Table, bounded, number_key
 
 
@@ -31,8 +32,8 @@ class TagAttributes:
     def register(self, tag: str) -> int:
         attribute = self.attribute(tag)
         if attribute is None:
-            attribute = self._meta.get("last tag", -1) + 2
-            self._meta.put("last tag", attribute)
+            attribute = self._meta[LAST_TAG] + 2
+            self._meta[LAST_TAG] = attribute
             self._table.put(_key(tag), number_key(attribute))
             self._table.put(b"#" + number_key(attribute), pack(tag.casefold()))
         return attribute

@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 
 import lmdb
 
-from lisd.errors import DamagedStoreError, StoreError
+from lisd.model.errors import DamagedStoreError, StoreError
 from lisd.store.journal import sync_folder
 from lisd.store.records import BadRecordError
 from lisd.store.seal import Seal
@@ -19,7 +19,7 @@ from lisd.store.table import Table
 
 TABLES = (
     *("meta", "numbers", "columns", "marks", "tags"),
-    *("files", "messages", "skipped", "documents", "texts", "sequences"),
+    *("files", "messages", "skipped", "documents", "texts", "outlines", "sequences"),
     *("words", "terms", "stems", "postings"),
     *("rows", "extents", "concepts"),
 )

@@ -6,11 +6,13 @@ from typing import Final, NamedTuple
 
 from xxhash import xxh3_128_digest
 
+from lisd.model.values import FieldValue, Outline
 from lisd.store.database import Tables
 from lisd.store.journal import Marks, Place
 from lisd.store.phrases import Phrase
 from lisd.store.records import BadRecordError, encode, pack, unpack
 from lisd.store.table import Table, bounded, number_key, searchable
+from lisd.store.texts import PackedText, unpack_extras
 
 _BATCH: Final = 256  # sequences in memory at once
 
@@ -40,11 +42,12 @@ class Document(NamedTuple):
     title: str
     author: str
     date: str  # as 2024/03/15
-    has_own_date: bool  # else it is the file's
+    date_source: str  # where the document states it; empty if it is the file's time
     type: str
     language: str
     content_tags: tuple[str, ...]  # from front matter
     attribute_tags: tuple[str, ...]  # from user.xdg.tags
+    fields: tuple[FieldValue, ...] = ()  # as its reader found them
     given_tags: tuple[str, ...] = ()  # a copy of its marks, as is the next
     automatic_tags: tuple[str, ...] = ()
 
@@ -54,6 +57,11 @@ class Document(NamedTuple):
 
     def marked(self, marks: Marks) -> "Document":
         return self._replace(given_tags=marks.tags, automatic_tags=marks.automatic)
+
+    @property
+    def values(self) -> tuple[FieldValue, ...]:
+        """The values of its fields, as queries see them."""
+        return self.fields
 
     @property
     def user_tags(self) -> tuple[str, ...]:
@@ -117,6 +125,15 @@ class Files:
         self._tables["skipped"].delete(key)
 
 
+def _document(data: bytes) -> Document:
+    record = Document._make(unpack(data))
+    return (
+        record._replace(fields=tuple(map(FieldValue._make, record.fields)))
+        if record.fields
+        else record
+    )
+
+
 class Documents:
     """Records, texts and word sequences, by document id."""
 
@@ -124,11 +141,11 @@ class Documents:
         self._tables = tables
 
     def __getitem__(self, document: int) -> Document:
-        return Document._make(unpack(self._required("documents", document)))
+        return _document(self._required("documents", document))
 
     def __iter__(self) -> Iterator[tuple[int, Document]]:
         for key, data in self._tables["documents"].scan():
-            yield int.from_bytes(key), Document._make(unpack(data))
+            yield int.from_bytes(key), _document(data)
 
     def sequence(self, document: int) -> bytes:
         """Its word ids in order; `lisd.store.sequences` reads them."""
@@ -156,20 +173,26 @@ class Documents:
             blocks.append(block)
         return blocks
 
+    def outline(self, document: int) -> Outline:
+        return unpack_extras(self._tables["outlines"].get(number_key(document)))[0]
+
     def put(self, document: int, record: Document) -> None:
         self._tables["documents"].append(number_key(document), pack(record))
 
     def put_sequence(self, document: int, sequence: bytes) -> None:
         self._tables["sequences"].append(number_key(document), sequence)
 
-    def put_text(self, document: int, blocks: list[bytes]) -> None:
-        for number, block in enumerate(blocks):
+    def put_text(self, document: int, text: PackedText) -> None:
+        if text.extras:
+            self._tables["outlines"].append(number_key(document), text.extras)
+        for number, block in enumerate(text.blocks):
             self._tables["texts"].append(number_key(document) + number_key(number), block)
 
     def delete(self, document: int) -> None:
         key, texts = number_key(document), self._tables["texts"]
         self._tables["documents"].delete(key)
         self._tables["sequences"].delete(key)
+        self._tables["outlines"].delete(key)
         for block_key in [block_key for block_key, _ in texts.scan(key)]:
             texts.delete(block_key)
 

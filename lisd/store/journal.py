@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lisd.errors import StoreError
+from lisd.model.errors import StoreError
 
 _HEADER = rb'{"start": (\d+)}'
 

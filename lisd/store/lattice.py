@@ -3,7 +3,7 @@
 
     rows      document  -> its attributes, ascending little-endian u32
     columns   attribute -> its documents, a roaring bitmap; also all documents, and the counts
-    concepts  intent    -> upper covers, as `lisd.fca.records` packs them
+    concepts  intent    -> upper covers, as `lisd.fca.incremental.records` packs them
 
 The bottom concept is not stored, unless some document has every attribute. Queries import this
 module, so all that needs the kernel is in `lattice_writer`.
@@ -18,7 +18,7 @@ from librt.vecs import vec
 from mypy_extensions import i32
 from pyroaring import BitMap
 
-from lisd.fca.records import key_of, unpack_covers, unpack_intent, with_bottom
+from lisd.fca.incremental.records import key_of, unpack_covers, unpack_intent, with_bottom
 from lisd.store.table import Table, number_key
 
 Intent = tuple[int, ...]

@@ -8,12 +8,12 @@ from librt.vecs import vec
 from mypy_extensions import i32
 from pyroaring import BitMap
 
-from lisd.errors import LisdError
-from lisd.fca.delta import UNLIMITED, Delta
-from lisd.fca.diagram import Diagram
-from lisd.fca.growth import Growth, absorb
-from lisd.fca.incidence import NO_ATTRIBUTE, Incidence
-from lisd.fca.induction import Induction, induce
+from lisd.fca.incremental.delta import UNLIMITED, Delta
+from lisd.fca.incremental.diagram import Diagram
+from lisd.fca.incremental.growth import Growth, absorb
+from lisd.fca.incremental.incidence import NO_ATTRIBUTE, Incidence
+from lisd.fca.incremental.induction import Induction, induce
+from lisd.model.errors import LisdError
 from lisd.store.lattice import (
     DESCRIBED,
     MAX_ATTRIBUTES,

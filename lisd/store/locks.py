@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from lisd.errors import StoreError
+from lisd.model.errors import StoreError
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from lisd.errors import DamagedStoreError, StoreError
+from lisd.model.errors import DamagedStoreError, StoreError
 from lisd.store.locks import locked, writer_lock
 from lisd.store.store import MAINTENANCE_LOCK, Store
 

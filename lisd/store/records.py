@@ -1,26 +1,39 @@
 # mypyc: compile
-"""msgpack records, and the table of small named ones."""
+"""msgpack records."""
 
+import datetime
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Final
 
 import msgpack
 
-from lisd.store.table import Table
+_DATE: Final = 1  # msgpack's extension type for a day
 
 
 class BadRecordError(Exception):
     """A record is missing or cannot be decoded. A transaction reports it as damage."""
 
 
+def _pack_date(day: datetime.date) -> Any:
+    return msgpack.ExtType(_DATE, day.toordinal().to_bytes(3))
+
+
+def _unpack_date(code: int, data: bytes) -> datetime.date:
+    return datetime.date.fromordinal(int.from_bytes(data))
+
+
 # Setting a packer up costs more than packing a record.
-pack: Callable[[object], bytes] = msgpack.Packer(unicode_errors="surrogateescape").pack
+pack: Callable[[object], bytes] = msgpack.Packer(
+    default=_pack_date, unicode_errors="surrogateescape"
+).pack
 
 
 def unpack(data: bytes) -> Any:
     """Lists come back as tuples."""
     try:
-        return msgpack.unpackb(data, use_list=False, unicode_errors="surrogateescape")
+        return msgpack.unpackb(
+            data, use_list=False, ext_hook=_unpack_date, unicode_errors="surrogateescape"
+        )
     except ValueError as error:
         raise BadRecordError("a record cannot be decoded") from error
 
@@ -28,15 +41,3 @@ def unpack(data: bytes) -> Any:
 def encode(text: str) -> bytes:
     """Text as part of a key. It may come from a file name that is not UTF-8."""
     return text.encode("utf-8", "surrogatepass")
-
-
-class Meta:
-    def __init__(self, table: Table) -> None:
-        self._table = table
-
-    def get(self, name: str, default: Any) -> Any:
-        data = self._table.get(name.encode())
-        return default if data is None else unpack(data)
-
-    def put(self, name: str, value: object) -> None:
-        self._table.put(name.encode(), pack(value))

@@ -13,9 +13,9 @@ from lisd.store.database import Tables
 from lisd.store.documents import Documents, Files
 from lisd.store.journal import Event, Fact
 from lisd.store.lattice import LatticeReader
+from lisd.store.meta import STEM_REPAIR, Meta
 from lisd.store.numbers import Numbers
 from lisd.store.postings import Index
-from lisd.store.records import Meta
 from lisd.store.table import number_key
 from lisd.store.userdata import Facts, MarksTable
 from lisd.store.vocabulary import Vocabulary
@@ -104,7 +104,7 @@ class Snapshot:
 
     def grouping(self) -> Grouping:
         """How this store's words are grouped into terms."""
-        return Grouping(self.meta.get("stem repair", "off"), self.facts)
+        return Grouping(self.meta[STEM_REPAIR] or "off", self.facts)
 
     @cached_property
     def marks(self) -> MarksTable:

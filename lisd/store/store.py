@@ -9,11 +9,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from lisd.errors import StoreError
+from lisd.model.errors import StoreError
 from lisd.store.database import Database, MapFull, Tables, damaged
 from lisd.store.journal import Journal, replace_file, sync_folder
 from lisd.store.locks import locked, writer_lock
-from lisd.store.records import Meta
+from lisd.store.meta import COMPACTED_JOURNAL, GENERATION, JOURNAL, Meta
 from lisd.store.snapshot import Cache, Snapshot, Transaction, Version
 
 FORMAT = 1
@@ -68,16 +68,16 @@ class Store:
         with database.transaction(write=True) as tables:
             cache = _valid(kept, database, tables)
             transaction = Transaction(tables, cache)
-            transaction.unapplied, end = self.journal.read(transaction.meta.get("journal", 0))
+            transaction.unapplied, end = self.journal.read(transaction.meta[JOURNAL])
             if not transaction.unapplied:
                 end = self._compact_journal(transaction, end)
             result = work(transaction)
             transaction.flush()
             if transaction.events:
                 end = self.journal.append(transaction.events, end)
-            transaction.meta.put("journal", end)
+            transaction.meta[JOURNAL] = end
             cache.version = transaction.next_version
-            transaction.meta.put("generation", cache.version.generation)
+            transaction.meta[GENERATION] = cache.version.generation
             committing = time.monotonic()
         self.commit_seconds = time.monotonic() - committing
         self._write_cache = cache
@@ -88,10 +88,10 @@ class Store:
     def _compact_journal(self, transaction: Transaction, end: int) -> int:
         """Each edit of a tagged file adds a line, so the journal is rewritten when it doubles."""
         size = end - self.journal.extent()[0]
-        if size > max(_SMALL_JOURNAL, 2 * transaction.meta.get("compacted journal", 0)):
+        if size > max(_SMALL_JOURNAL, 2 * transaction.meta[COMPACTED_JOURNAL]):
             with suppress(BlockingIOError), locked(self.folder / MAINTENANCE_LOCK, wait=False):
                 start, end = end + 1, self.journal.rewrite(transaction.user_data(), end + 1)
-                transaction.meta.put("compacted journal", end - start)
+                transaction.meta[COMPACTED_JOURNAL] = end - start
         return end
 
     def take_over(self) -> None:
@@ -173,5 +173,5 @@ class Store:
 
 def _valid(cache: Cache, database: Database, tables: Tables) -> Cache:
     """The cache if nobody has written since it was filled, else an empty one."""
-    version = Version(database.folder, Meta(tables["meta"]).get("generation", 0))
+    version = Version(database.folder, Meta(tables["meta"])[GENERATION])
     return cache if cache.version == version else Cache(version)

@@ -1,10 +1,12 @@
 """A document's text, compressed in blocks so that a snippet need not unpack a whole book."""
 
 import threading
+from typing import NamedTuple
 
 import zstandard
 
-from lisd.store.records import BadRecordError
+from lisd.model.values import Outline, Section
+from lisd.store.records import BadRecordError, pack, unpack
 
 _BLOCK = 1 << 15  # characters
 _SLACK = 200  # how far back a block's end may move, so as not to cut a word
@@ -21,6 +23,25 @@ class _Codec(threading.local):
 _codec = _Codec()
 
 
+class PackedText(NamedTuple):
+    """Packed by the worker that read it, so that the writer only has to store it."""
+
+    blocks: list[bytes]
+    extras: bytes  # the outline and the words aside; empty if there is neither
+
+
+def pack_text(text: str, outline: Outline, aside: str) -> PackedText:
+    extras = _codec.compress(pack((*outline, aside))) if aside or any(outline) else b""
+    return PackedText(compress_text(text), extras)
+
+
+def unpack_extras(extras: bytes | None) -> tuple[Outline, str]:
+    if not extras:
+        return Outline(), ""
+    sections, not_prose, headings, aside = unpack(_decompressed(extras))
+    return Outline(tuple(map(Section._make, sections)), not_prose, headings), aside
+
+
 def compress_text(text: str) -> list[bytes]:
     blocks = []
     start = 0
@@ -34,7 +55,11 @@ def compress_text(text: str) -> list[bytes]:
 
 
 def decompress_text(block: bytes) -> str:
+    return _decompressed(block).decode(errors="replace")
+
+
+def _decompressed(data: bytes) -> bytes:
     try:
-        return _codec.decompress(block).decode()
-    except (zstandard.ZstdError, ValueError) as error:
+        return _codec.decompress(data)
+    except zstandard.ZstdError as error:
         raise BadRecordError("a stored text cannot be decoded") from error

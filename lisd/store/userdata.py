@@ -6,10 +6,11 @@ from functools import cached_property
 
 from xxhash import xxh3_128_digest
 
+from lisd.model.tags import Entailment
 from lisd.store.journal import Fact, Marks, Place
-from lisd.store.records import Meta, encode, pack, unpack
+from lisd.store.meta import FACTS, Meta
+from lisd.store.records import encode, pack, unpack
 from lisd.store.table import Table
-from lisd.tags import Entailment
 
 # Kinds of facts.
 FOLDER = "folder"  # path
@@ -20,7 +21,7 @@ MANUAL = "manual"  # tag
 class Facts:
     def __init__(self, meta: Meta) -> None:
         self._meta = meta
-        self._statements: dict[tuple[str, ...], None] = dict.fromkeys(meta.get("facts", ()))
+        self._statements: dict[tuple[str, ...], None] = dict.fromkeys(meta[FACTS])
 
     def __iter__(self) -> Iterator[tuple[str, ...]]:
         return iter(self._statements)
@@ -47,7 +48,7 @@ class Facts:
         if fact.holds:
             self._statements[fact.statement] = None
         vars(self).pop("folders", None)
-        self._meta.put("facts", list(self._statements))
+        self._meta[FACTS] = tuple(self._statements)
 
 
 def _home(path: bytes, part: str) -> bytes:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from lisd.errors import UsageError
-from lisd.query.syntax import to_text
+from lisd.model.errors import UsageError
+from lisd.query.language.syntax import to_text
 from lisd.suggest.calibration import probability
 from lisd.suggest.corpus import Corpus
 from lisd.suggest.evidence import explain

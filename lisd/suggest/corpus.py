@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from pyroaring import BitMap
 
-from lisd.query.evaluate import Evaluator
+from lisd.query.search.evaluate import Evaluator
 from lisd.store.chunks import Postings
 from lisd.store.postings import document_set
 from lisd.store.snapshot import Snapshot

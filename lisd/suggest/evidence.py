@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from lisd.query.language.parse import parse
+from lisd.query.language.syntax import Value, to_text
 from lisd.query.locate import address
-from lisd.query.parse import parse
-from lisd.query.syntax import Value, to_text
 from lisd.suggest.kinds import Kind
 from lisd.suggest.ranking import Case, Neighbourhood
 from lisd.suggest.results import Evidence

@@ -6,15 +6,15 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from pyroaring import BitMap
 
-from lisd.query.refine import folder_condition
-from lisd.query.syntax import Value, to_text
+from lisd.model.tags import is_below
+from lisd.query.language.syntax import Value, to_text
+from lisd.query.navigation.refine import folder_condition
 from lisd.store.attributes import attribute_term
 from lisd.store.columns import TAGGED, Column
 from lisd.store.userdata import MANUAL
 from lisd.suggest.corpus import Corpus
 from lisd.suggest.results import Among, KindName
 from lisd.suggest.subject import Subject
-from lisd.tags import is_below
 
 T = TypeVar("T")
 

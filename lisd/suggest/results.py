@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from lisd.addresses import address_of
+from lisd.model.addresses import address_of
 
 KindName = Literal["tag", "folder", "topic"]
 KINDS: tuple[KindName, ...] = ("tag", "folder", "topic")

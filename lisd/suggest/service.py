@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from pyroaring import BitMap
 
-from lisd.errors import NotIndexedError
+from lisd.model.errors import NotIndexedError
+from lisd.model.tags import distinct, without
 from lisd.query.locate import canonical
 from lisd.store.columns import TAGGED
 from lisd.store.documents import Document
@@ -16,7 +17,6 @@ from lisd.suggest.advise import Wanted, advise
 from lisd.suggest.corpus import Corpus
 from lisd.suggest.results import Advice
 from lisd.suggest.sources import Source, content_subject, sources, stored_source
-from lisd.tags import distinct, without
 
 _ANY_KIND = Wanted()
 _TAGS = Wanted(("tag",))
@@ -79,7 +79,7 @@ class Suggestions:
 
         Such tags are marked automatic, and are never evidence. Returns how many documents changed.
         """
-        from lisd.settings import load_settings
+        from lisd.model.settings import load_settings
 
         threshold = load_settings(self._store.folder).auto_tag
         if threshold is None:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from lisd.errors import LisdError
+from lisd.model.errors import LisdError
+from lisd.model.tags import clean_tag
 from lisd.query.locate import canonical, documents_of, locate
 from lisd.store.documents import Entry
 from lisd.suggest.corpus import Corpus
 from lisd.suggest.subject import Subject, stored_subject, text_subject
-from lisd.tags import clean_tag
 from lisd.text.languages import detect
 
 if TYPE_CHECKING:
@@ -52,8 +52,9 @@ def _is_current(entry: Entry) -> bool:
 
 
 def _read(corpus: Corpus, file: str | os.PathLike[str], entry: Entry | None) -> Iterator[Source]:
-    from lisd.readers.content import Content, UnreadableError
-    from lisd.readers.files import attribute_tags, read_file, read_span
+    from lisd.model.reasons import UnreadableError
+    from lisd.readers.content import Content
+    from lisd.readers.files import attribute_tags, read_file, read_part
 
     try:
         path = entry.path if entry else canonical(file)
@@ -63,8 +64,8 @@ def _read(corpus: Corpus, file: str | os.PathLike[str], entry: Entry | None) -> 
             yield _succeeding(corpus, path, "", subject)
         else:
             for span in found:
-                subject = content_subject(corpus, read_span(path, span))
-                yield _succeeding(corpus, path, span.part, subject)
+                subject = content_subject(corpus, read_part(path, span))
+                yield _succeeding(corpus, path, span.name, subject)
     except (UnreadableError, ValueError) as error:  # no path has a NUL or a lone surrogate
         raise LisdError(f"cannot read {os.fspath(file)}: {error}") from error
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lisd.ingest.describe import Describer
-from lisd.query.syntax import to_text
+from lisd.query.language.syntax import to_text
 from lisd.store.attributes import attribute_term
 from lisd.store.lattice_writer import induced
 from lisd.suggest.concepts import strength

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from types import GeneratorType
 from typing import Any, Generic, TypeVar
 
-from lisd.errors import LisdError
+from lisd.model.errors import LisdError
 from lisd.workers.pool import LocalWorkers
 from lisd.workers.process import TooSlowError, WorkerLostError
 

@@ -12,7 +12,7 @@ import subprocess
 import sys
 from typing import Any
 
-from lisd.errors import LisdError
+from lisd.model.errors import LisdError
 
 START_SECONDS = 60
 _LENGTH_BYTES = 8

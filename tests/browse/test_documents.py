@@ -6,7 +6,7 @@ import pytest
 from rich.cells import cell_len
 from textual import events
 
-from lisd.errors import UsageError
+from lisd.model.errors import UsageError
 from lisd.store.locks import writer_lock
 from lisd_cli.browse.background import Background
 from lisd_cli.browse.page import wrapped_rows

@@ -7,7 +7,7 @@ from fca import brute
 from pygraphviz import AGraph
 
 from lisd import fca
-from lisd.fca.layout import lay_out
+from lisd.fca.drawing.layout import lay_out
 
 MARKUP = ["<script>x</script>", "a&amp;b", '"]; c9 [x="', r"\N \G \\", r"\input{x} $%#_^~"]
 DIAGONAL = fca.Context({f"g{i}": [f"m{j}" for j in range(40) if j != i] for i in range(40)})

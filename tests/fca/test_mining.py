@@ -5,8 +5,9 @@ from itertools import islice
 import pytest
 from fca import brute
 
-from lisd.fca import covers, inclose
+from lisd.fca import inclose
 from lisd.fca.errors import LimitError
+from lisd.fca.mining import covers
 
 
 def diagonal(size):

@@ -88,7 +88,7 @@ def test_findings_put_each_conclusion_before_any_repeat_and_skip_definitions():
 
 def test_a_large_lattice_gets_a_minimum_support_or_stops(monkeypatch):
     context = fca.Context({f"g{i}": [f"m{j}" for j in range(30) if j != i] for i in range(30)})
-    monkeypatch.setattr("lisd.fca.rules.FEASIBLE_CONCEPTS", 100)
+    monkeypatch.setattr("lisd.fca.mining.rules.FEASIBLE_CONCEPTS", 100)
     assert fca.findings(context).min_support == 29
     with pytest.raises(fca.LimitError):
         fca.findings(context, min_support=0, max_steps=1000)

@@ -10,7 +10,7 @@ import signal
 import pytest
 
 from lisd import Library, LisdError
-from lisd.errors import DamagedStoreError, StoreError
+from lisd.model.errors import DamagedStoreError, StoreError
 from lisd.store import maintenance
 from lisd.store.database import Database
 from lisd.store.journal import Marks

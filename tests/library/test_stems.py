@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from lisd.errors import LisdError, UsageError
+from lisd.model.errors import LisdError, UsageError
 
 
 @pytest.fixture

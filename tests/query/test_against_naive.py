@@ -8,7 +8,7 @@ import pytest
 import Stemmer
 from homes import SUBJECTS, Home, prose
 
-from lisd.query.syntax import quoted
+from lisd.query.language.syntax import quoted
 
 pytestmark = pytest.mark.kernel
 

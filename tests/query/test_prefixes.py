@@ -5,7 +5,7 @@ import random
 import pytest
 from homes import Home
 
-from lisd.query import postings
+from lisd.query.search import postings
 
 pytestmark = pytest.mark.kernel
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lisd.query.parse import QueryError, parse
-from lisd.query.syntax import Value, conditions, quoted, to_text
+from lisd.query.language.parse import QueryError, parse
+from lisd.query.language.syntax import Value, conditions, quoted, to_text
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,10 @@ import pytest
 import sample_files as make
 from xxhash import xxh3_128_digest
 
+from lisd.model.reasons import UnreadableError
 from lisd.readers import limits
-from lisd.readers.content import Content, UnreadableError
-from lisd.readers.files import attribute_tags, read_bytes, read_file, read_span
+from lisd.readers.content import Content
+from lisd.readers.files import attribute_tags, read_bytes, read_file, read_part
 
 LINES = ["Pruning the orchard", "Die Säure & the pears"]
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(200)
@@ -163,6 +164,6 @@ def test_public_samples(shared_data):
             assert reason(path) == reasons[expected["status"]]
             continue
         _, read = read_file(path)
-        contents = [read_span(path, span) for span in read] if isinstance(read, list) else [read]
-        text = " ".join(content.text for content in contents).lower()
+        contents = [read_part(path, span) for span in read] if isinstance(read, list) else [read]
+        text = " ".join(content.text + content.aside for content in contents).lower()
         assert [word for word in expected["words"] if word.lower() not in text] == [], name

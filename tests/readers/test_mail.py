@@ -5,9 +5,9 @@ import pytest
 import sample_files as make
 from xxhash import xxh3_128_digest
 
-from lisd.readers import mailbox
-from lisd.readers.content import UnreadableError
-from lisd.readers.files import read_bytes, read_file, read_span
+from lisd.model.reasons import UnreadableError
+from lisd.readers.containers import mailbox
+from lisd.readers.files import read_bytes, read_file, read_part
 
 
 def multipart(kind, *parts):
@@ -113,9 +113,9 @@ def numbered(count):
 def test_a_mailbox_is_cut_into_messages_wherever_blocks_end(box, monkeypatch, block, line_end):
     monkeypatch.setattr(mailbox, "BLOCK", block)
     spans = box(make.mbox(numbered(20)).replace(b"\n", line_end))
-    assert [span.part for span in spans] == [f"{n}@example.org" for n in range(20)]
+    assert [span.name for span in spans] == [f"{n}@example.org" for n in range(20)]
     for n, span in enumerate(spans):
-        assert read_span(box.path, span).text.split()[-3:] == [f"body{n}", "From", "me"]
+        assert read_part(box.path, span).text.split()[-3:] == [f"body{n}", "From", "me"]
 
 
 def test_an_unquoted_from_line_does_not_cut_a_message(box):
@@ -127,7 +127,7 @@ def test_appending_and_flagging_keep_names_and_digests(box):
     before = box(make.mbox(messages).rstrip())
     flags = b"\nStatus: RO\nX-Mozilla-Status: 0001\n\n"
     after = box(make.mbox([m.replace(b"\n\n", flags, 1) for m in [*messages, make.mail(["new"])]]))
-    assert [(s.part, s.digest) for s in after[:3]] == [(s.part, s.digest) for s in before]
+    assert [(s.name, s.digest) for s in after[:3]] == [(s.name, s.digest) for s in before]
     edited = box(make.mbox(messages).replace(b"body0", b"bodyX"))
     assert [a.digest == b.digest for a, b in zip(edited, before, strict=True)] == [
         False,
@@ -139,21 +139,21 @@ def test_appending_and_flagging_keep_names_and_digests(box):
 def test_parts_are_unique(box):
     same, other = (make.mail([body], message_id="x@example.org") for body in ("same", "other"))
     spans = box(make.mbox([same, other, same, same, make.mail(["no id"]), make.mail(["no id"])]))
-    assert len({span.part for span in spans}) == 6
+    assert len({span.name for span in spans}) == 6
 
 
 def test_a_deleted_message_is_left_out(box):
     first, second = numbered(2)
     spans = box(make.mbox([b"X-Mozilla-Status: 0009\n" + first, second]))
-    assert [span.part for span in spans] == ["1@example.org"]
+    assert [span.name for span in spans] == ["1@example.org"]
 
 
 def test_a_message_that_moved_after_the_scan_is_still_the_one_read(box):
     spans = box(make.mbox(numbered(3)))
     box(make.mbox(numbered(3)[1:]))
-    assert "body1" in read_span(box.path, spans[1]).text
+    assert "body1" in read_part(box.path, spans[1]).text
     with pytest.raises(UnreadableError, match="no longer"):
-        read_span(box.path, spans[0])
+        read_part(box.path, spans[0])
 
 
 def test_a_mailbox_in_memory_is_one_document():

@@ -3,9 +3,9 @@
 import pytest
 import sample_files as make
 
-from lisd.readers import parts
-from lisd.readers.content import UnreadableError
+from lisd.model.reasons import UnreadableError
 from lisd.readers.files import read_bytes
+from lisd.readers.office import parts
 
 
 def words(data):

@@ -3,7 +3,7 @@ import gzip
 
 import pytest
 
-from lisd.readers.content import UnreadableError
+from lisd.model.reasons import UnreadableError
 from lisd.readers.files import read_bytes
 from lisd.readers.metadata import parse_date
 

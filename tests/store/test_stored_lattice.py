@@ -8,9 +8,9 @@ import lattice_oracle as oracle
 import lmdb
 import pytest
 
-from lisd.errors import LisdError
-from lisd.fca.growth import grow
-from lisd.fca.runs import pack_run
+from lisd.fca.incremental.growth import grow
+from lisd.fca.incremental.runs import pack_run
+from lisd.model.errors import LisdError
 from lisd.store.lattice import LatticeReader
 from lisd.store.lattice_writer import LatticeWriter, induced
 from lisd.store.table import Table
@@ -177,5 +177,5 @@ def test_a_missing_concept_is_reported(tmp_path):
 
 
 def test_reading_does_not_load_the_kernel():
-    code = "import sys, lisd.store.lattice; sys.exit('lisd.fca.delta' in sys.modules)"
+    code = "import sys, lisd.store.lattice; sys.exit('lisd.fca.incremental.delta' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -4,7 +4,7 @@ import re
 import pytest
 from typer.testing import CliRunner
 
-from lisd.errors import UsageError
+from lisd.model.errors import UsageError
 from lisd_cli.main import build_app
 
 

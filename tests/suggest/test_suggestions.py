@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from homes import EXAMPLES, prose
 
-from lisd.errors import LisdError, NotIndexedError, UsageError
+from lisd.model.errors import LisdError, NotIndexedError, UsageError
 from lisd.suggest.advise import Wanted
 
 

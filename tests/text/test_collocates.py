@@ -5,9 +5,9 @@ from itertools import combinations
 
 import pytest
 
-from lisd.errors import LisdError
 from lisd.fca.context import Context
 from lisd.fca.inclose import concepts
+from lisd.model.errors import LisdError
 from lisd.text.repair import collocates, explain_split, split_cluster
 from lisd.text.repair.collocates import (
     CollocateEvidence,

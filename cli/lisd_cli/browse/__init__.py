@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from lisd.errors import UsageError
+from lisd.model.errors import UsageError
 from lisd_cli.session import QueryWords, join_query, open_library
 
 app = typer.Typer()

@@ -13,8 +13,8 @@ from textual.containers import Container, Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Footer, Input, Static
 
-from lisd.errors import LisdError
 from lisd.library import Library
+from lisd.model.errors import LisdError
 from lisd.query.results import Answer, Hit, Preview, Refinement
 from lisd_cli.browse.background import Background
 from lisd_cli.browse.dialogs import Change, Field, Help, TagDialog

@@ -13,9 +13,9 @@ from textual.screen import ModalScreen
 from textual.suggester import SuggestFromList
 from textual.widgets import Footer, Input, Static
 
-from lisd.errors import LisdError
-from lisd.inspection import DocumentInfo
 from lisd.library import Library
+from lisd.model.errors import LisdError
+from lisd.operations.inspection import DocumentInfo
 from lisd.query.results import Hit
 from lisd.suggest.advise import Wanted
 from lisd.suggest.results import Suggestion

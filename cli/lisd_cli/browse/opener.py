@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 
-from lisd.errors import LisdError
+from lisd.model.errors import LisdError
 
 _OPENER = "open" if sys.platform == "darwin" else "xdg-open"
 

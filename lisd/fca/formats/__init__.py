@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Protocol
 
 from lisd.fca.context import Context
-from lisd.fca.decoding import NotTextError, decoded
 from lisd.fca.errors import ContextError
 from lisd.fca.formats import burmeister, fimi, json_lists, spreadsheet
+from lisd.model.decoding import NotTextError, decoded
 
 
 class Format(Protocol):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
 
-from lisd.errors import LisdError
+from lisd.model.errors import LisdError
 from lisd.text.characters import lower, plain
 
 _LONGEST_LINE = 10_000

@@ -1,0 +1,1 @@
+"""Ferré's algorithm: a lattice that changes one object at a time."""

@@ -1,0 +1,1 @@
+"""What is computed from a whole context: covers, rules, rankings and stability."""

@@ -1,0 +1,1 @@
+"""What every layer speaks of: tags, fields, addresses, settings and errors."""

@@ -1,0 +1,1 @@
+"""The longer operations of `Library`."""

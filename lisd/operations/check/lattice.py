@@ -1,0 +1,58 @@
+"""The invariant: the stored lattice is the concept lattice of the stored descriptions."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from pyroaring import BitMap
+
+from lisd.fca.mining.covers import upper_covers
+from lisd.ingest.describe import Describer
+from lisd.query.locate import address
+from lisd.store.attributes import attribute_term
+from lisd.store.columns import PENDING
+from lisd.store.snapshot import Snapshot
+
+
+def check_descriptions(snapshot: Snapshot) -> Iterator[str]:
+    lattice, pending = snapshot.lattice, snapshot.columns.get(PENDING)
+    describer, described = Describer(snapshot), BitMap()
+    expected: dict[int, BitMap] = defaultdict(BitMap)
+    for document, description in lattice.descriptions():
+        described.add(document)
+        for attribute in description:
+            expected[attribute].add(document)
+        if document not in snapshot.everything:
+            yield f"descriptions: document {document} has one, but does not exist"
+        elif document not in pending:
+            tags = {snapshot.tag_attributes.attribute(tag) for tag in describer.tags_of(document)}
+            if any(attribute_term(a) is None and a not in tags for a in description):
+                yield f"descriptions: {address(snapshot.documents[document])} has a stale tag"
+    if described != lattice.described() or not snapshot.everything <= described | pending:
+        yield "descriptions: some documents have none and are not waiting for one"
+    if dict(lattice.columns()) != expected:
+        yield "descriptions: the lattice's columns are not those of its rows"
+    for attribute, documents in expected.items():
+        if (term := attribute_term(attribute)) is not None:
+            record = snapshot.vocabulary.term(term)
+            if not documents <= snapshot.index.documents(record.words.values()):
+                yield f"descriptions: about:{record.stem} describes a document without that word"
+
+
+def check_concepts(snapshot: Snapshot) -> Iterator[str]:
+    """Against a batch computation that shares no code with the incremental one."""
+    lattice = snapshot.lattice
+    rows = [description for _, description in lattice.descriptions()]
+    concepts = edges = 0
+    parents: set[int] = set()  # as hashes, to save memory
+    for intent, covers in upper_covers(rows) if rows else ():
+        concepts, edges = concepts + 1, edges + len(covers)
+        parents.update(map(hash, covers))
+        stored = lattice.upper_covers(intent)
+        if stored is None:
+            yield f"concepts: that of the attributes {intent} is missing"
+        elif sorted(stored) != sorted(covers):
+            yield f"covers: those of the attributes {intent} are wrong"
+    if lattice.stored_concepts() > concepts:
+        yield "concepts: some are stored that the descriptions do not have"
+    if lattice.totals() != (concepts, edges, concepts - len(parents)):
+        yield "concepts: their stored counts are wrong"

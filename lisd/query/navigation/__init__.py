@@ -1,0 +1,1 @@
+"""The ways on from a query: narrower, broader and nearby."""

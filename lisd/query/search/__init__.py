@@ -1,0 +1,1 @@
+"""From a query to its hits: evaluating, ranking and showing them."""
