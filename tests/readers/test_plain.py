@@ -84,7 +84,8 @@ def test_type(name, kind):
         ("a.md", "# [Seeds](index.md) [![CI](a.svg)](ci.html)\n", "Seeds"),
         ("a.txt", "## Notes on C# ##\nmore", "Notes on C#"),
         ("a.html", "<h1>Old<br>s<b>eeds</b></h1>", "Old seeds"),
-        ("a.md", "[back](index.md)\n\n## Seeds ##\n", "Seeds"),
+        ("a.md", "[back](index.md)\n\n# Seeds #\n", "Seeds"),
+        ("a.md", "## Summary\n\nSeeds", ""),
         ("a.md", "```sh\n# a comment\n```\nSeeds\n=====\n", "Seeds"),
         ("a.md", "# Notes on C#\n", "Notes on C#"),
         ("a.rst", "=====\nSeeds\n=====\n", "Seeds"),
@@ -132,9 +133,9 @@ def test_front_matter_values_are_text_but_its_usual_keys_are_not():
         "---\ntitle: Pears: a history\nauthors: [One, {name: Two}]\nplot: north\n...\nbody"
     )
     assert (content.title, content.author) == ("Pears: a history", "One, Two")
-    assert content.text.split()[:2] == ["body", "Pears:"]
-    assert "plot: north" in content.text
-    assert "title" not in content.text
+    assert content.text.split() == ["body"]
+    assert "plot: north" in content.aside
+    assert "title" not in content.aside
 
 
 @pytest.mark.parametrize(
@@ -151,7 +152,7 @@ def test_front_matter_values_are_text_but_its_usual_keys_are_not():
 )
 def test_broken_front_matter_costs_no_text(text):
     content = note(text)
-    assert "inside" in content.text
+    assert "inside" in content.text + content.aside
     assert "body" in content.text
     assert (content.tags, content.date) == ((), None)
 
@@ -171,7 +172,7 @@ def test_escapes_and_codes_do_not_hide_words():
     assert note(r'"one\nS\u00e4ure \ud83c\udf50 \ud800"', "a.json").text == '"one Säure 🍐 \ufffd"'
     assert note("\x1b[31merror\x1b[0m", "a.log").text == "error"
     assert note("from DOS\r\n\x1a", "a.txt").text == "from DOS\n"
-    assert note("![pear](data:image/png;base64,iVBORw0K+Ggo=)").text == "![pear](data:image/png)"
+    assert note("![pear](data:image/png;base64,iVBORw0K+Ggo=)").aside == "pear"
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ _MAX_ENTRY = 8000  # characters; bounds the nesting that the parser meets
 
 
 def split_front_matter(text: str) -> tuple[Content, str] | None:
-    """The front matter, as a document of its own, and the rest."""
+    """The front matter, as a document of its own, and the rest on the same lines as before."""
     block = _BLOCK.match(text)
     if block is None:
         return None
@@ -36,7 +36,7 @@ def split_front_matter(text: str) -> tuple[Content, str] | None:
         parse_date(" ".join(field("date", "created"))),
         _tags(field("tags", "tag")),
     )
-    return front, text[block.end() :].lstrip("\n")
+    return front, "\n" * block[0].count("\n") + text[block.end() :]
 
 
 def _yaml(source: str) -> dict[str, object]:

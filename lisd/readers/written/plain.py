@@ -5,11 +5,9 @@ from dataclasses import replace
 
 from lisd.readers.content import Content
 from lisd.readers.metadata import first_line
+from lisd.readers.outlining import outline_of
 
 _PROSE = {"txt", "md", "rst", "org", "adoc"}
-_HEADING = r"(?m)^(?:```(?s:.*?)^```|#{1,6}[ \t]+(.+)|(.+)\n=+[ \t]*$)"  # not within a code block
-_HEADING_WITHIN = 4000  # characters
-_LINK = r"\[([^][]*)\]\([^()]*\)"
 _INLINE_IMAGE = r";base64,[A-Za-z0-9+/=]+"
 COLOUR_CODE = r"\x1b\[[\d;]*[A-Za-z]"
 _JSON_ESCAPE = r"\\(?:u([0-9a-fA-F]{4})|[nrt\\])"
@@ -41,18 +39,23 @@ def _read_prose(text: str, kind: str) -> Content:
         from lisd.readers.written.front_matter import split_front_matter
 
         if split := split_front_matter(text):
-            front, body = split
-            title = front.title or _title(body, kind)
-            return replace(front, text=f"{body}\n", type=kind, title=title, aside=front.text)
-    return Content(text, kind, _title(text, kind))
+            front, rest = split
+            body = _read_body(rest, kind)
+            return replace(
+                body,
+                title=front.title or body.title,
+                author=front.author,
+                date=front.date,
+                tags=front.tags + body.tags,
+                aside=f"{front.text}\n{body.aside}",
+            )
+    return _read_body(text, kind)
 
 
-def _title(text: str, kind: str) -> str:
+def _read_body(text: str, kind: str) -> Content:
     if kind == "md":
-        for found in re.finditer(_HEADING, text[:_HEADING_WITHIN]):
-            if heading := found[1] or found[2]:
-                heading = re.sub(_LINK, r"\1", re.sub(f"!{_LINK}", "", heading))
-                return re.sub(r"[ \t]#+$", "", heading.strip()).strip("*")
-    elif kind == "org" and (stated := re.search(r"(?im)^#\+title:(.*)", text)):
-        return stated[1]
-    return first_line(text)
+        from lisd.readers.written.markdown import read_markdown
+
+        return read_markdown(text)
+    stated = re.search(r"(?im)^#\+title:(.*)", text) if kind == "org" else None
+    return Content(text, kind, stated[1] if stated else first_line(text), outline=outline_of(text))

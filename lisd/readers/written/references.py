@@ -1,0 +1,57 @@
+"""What a note refers to in its text: `#tags`, and other notes."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from urllib.parse import unquote
+
+from lisd.model.values import FieldValue, Outline
+
+# The sign comes first because a pattern that starts with a literal is sought ten times as fast.
+_TAG = re.compile(
+    r"#(?<![^\s*_~(]#)(\w[^\s!-,.:-@\[-^`{-~\u2000-\u206f\u3000-\u303f\uff00-\uff20]*)"
+)
+_NO_TAG = re.compile(
+    r"""
+      [\W\d_]*  | \d+[a-z]{1,2} | \d+[-/].*                          # issue #42, flat #4b
+    | (?i:(?=.*\d)(?:[\da-f]{3}|[\da-f]{6,}) | ([a-f])\1{2}(?:\1{3})?)  # a colour or a commit
+    | include | define | undef | ifn?def | if | elif | else | endif | pragma
+    """,
+    re.VERBOSE,
+)
+_ELSEWHERE = re.compile(r"(?i)//|www\.|[a-z][a-z\d+.-]*://|(?:mailto|tel|data|doi|id|javascript):")
+_NOTE_EXTENSION = re.compile(r"(?i)\.(?:md|markdown|mdx|org|rst|txt)$")
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
+
+
+def inline_tags(text: str, outline: Outline, source: str) -> tuple[str, ...]:
+    """The tags in the prose of `text`, unless its `source` escapes them or makes them links."""
+    if "#" not in text:
+        return ()
+    tags = []
+    for found in _TAG.finditer(text):
+        before = bisect_right(outline.not_prose, (found.start(), len(text)))
+        start, end = outline.not_prose[before - 1] if before else (0, 0)
+        # A tag such as #to_read or #a/b/c is a technical span of its own.
+        is_whole_span = (start, end) == found.span()
+        if (end <= found.start() or is_whole_span) and not _NO_TAG.fullmatch(found[1]):
+            tags.append(found[1].rstrip("-/_"))
+    if tags and source is not text:
+        written = {tag.rstrip("-/_") for tag in _TAG.findall(source)}
+        tags = [tag for tag in tags if tag in written]
+    return tuple(tags)
+
+
+def link_fields(targets: Iterable[str], source: str = "text") -> tuple[FieldValue, ...]:
+    """`links`, with the name of each note or file that is linked to: no folder and no `.md`."""
+    names = dict.fromkeys(_name(target) for target in targets if not _ELSEWHERE.match(target))
+    return tuple(
+        FieldValue("links", name, source)
+        for name in names
+        if name.strip(".") and not name.lower().endswith(_PICTURES)
+    )
+
+
+def _name(target: str) -> str:
+    path = unquote(target.partition("#")[0]).rstrip("/\\")
+    return _NOTE_EXTENSION.sub("", path.rpartition("/")[2].strip())
