@@ -32,9 +32,9 @@ from lisd.query.language.syntax import Value
 from lisd.readers.files import read_bytes
 from lisd.suggest import calibration
 from lisd.suggest.corpus import Corpus
-from lisd.suggest.kinds import Label, Tags, Topics, elected
+from lisd.suggest.kinds import Label, TagKind, TopicKind, elected
+from lisd.suggest.newcomer import Newcomer, text_newcomer
 from lisd.suggest.ranking import Neighbourhood
-from lisd.suggest.subject import Subject, text_subject
 from lisd.workers import LocalWorkers
 
 Row = tuple[str, list[float], bool]  # the scenario, the signals, and whether it was right
@@ -44,10 +44,10 @@ HIDDEN_SHARE = 0.2
 
 @dataclass
 class Given:
-    """The kind `Tags`, with a scenario's labels in place of tags in the store."""
+    """The kind `TagKind`, with a scenario's labels in place of tags in the store."""
 
     labels: dict[int, frozenset[str]]
-    near, far = Tags.near, Tags.far
+    near, far = TagKind.near, TagKind.far
 
     def __post_init__(self) -> None:
         self.examples = BitMap(document for document, labels in self.labels.items() if labels)
@@ -75,8 +75,8 @@ def indexed(articles: list[Article], workers: Executor, describe: bool) -> Itera
             yield Corpus(snapshot)
 
 
-def subject_of(corpus: Corpus, text: str) -> Subject:
-    return text_subject(corpus, text, read_bytes(text.encode()).title, "en")
+def newcomer_of(corpus: Corpus, text: str) -> Newcomer:
+    return text_newcomer(corpus, text, read_bytes(text.encode()).title, "en")
 
 
 def label_rows(scenario: Scenario, workers: Executor) -> Iterator[Row]:
@@ -84,7 +84,7 @@ def label_rows(scenario: Scenario, workers: Executor) -> Iterator[Row]:
         numbers = {d: int(os.path.basename(r.path)[:5]) for d, r in corpus.snapshot.documents}
         kind = Given({d: scenario.library[number].labels for d, number in numbers.items()})
         for question in scenario.questions:
-            for case in Neighbourhood(corpus, subject_of(corpus, question.text)).cases(kind):
+            for case in Neighbourhood(corpus, newcomer_of(corpus, question.text)).cases(kind):
                 yield scenario.name, case.signals, case.label.attribute.value in question.labels
 
 
@@ -92,7 +92,7 @@ def topic_rows(scenario: Scenario, workers: Executor, random: Random) -> Iterato
     """Hide a random part of the vocabulary. Was a suggested hidden topic in fact a key term?"""
     with indexed(scenario.library, workers, True) as corpus:
         for question in scenario.questions[:600]:
-            tally = subject_of(corpus, question.text).tally
+            tally = newcomer_of(corpus, question.text).tally
             key_terms = set(map(corpus.evaluator.name, Describer(corpus.snapshot).key_terms(tally)))
             size = len(corpus.frequency)
             hidden = set(random.sample(range(1, size), int(HIDDEN_SHARE * size)))
@@ -100,8 +100,8 @@ def topic_rows(scenario: Scenario, workers: Executor, random: Random) -> Iterato
             def masked(word: re.Match[str], hidden: set[int] = hidden) -> str:
                 return "the" if corpus.term(word[0].lower(), "en") in hidden else word[0]
 
-            subject = subject_of(corpus, re.sub("[A-Za-z]+", masked, question.text))
-            for case in Neighbourhood(corpus, subject).cases(Topics(corpus, subject)):
+            newcomer = newcomer_of(corpus, re.sub("[A-Za-z]+", masked, question.text))
+            for case in Neighbourhood(corpus, newcomer).cases(TopicKind(corpus, newcomer)):
                 if corpus.evaluator.terms.about(case.label.attribute.value) in hidden:
                     yield scenario.name, case.signals, case.label.attribute in key_terms
 

@@ -1,7 +1,7 @@
 # mypyc: compile
 """Short associative concepts that speak for an attribute.
 
-The documents that have some of the subject's terms are the extent of one of its associative
+The documents that have some of the newcomer's terms are the extent of one of its associative
 concepts, and those terms generate its intent. Ferré induces an attribute that the whole extent
 has. Real tags have exceptions, so here a concept speaks for it as far as most of the extent does.
 """
@@ -18,7 +18,7 @@ _DOUBT: Final = 2.7  # the square of the normal quantile in Wilson's bound: 95%,
 _PRICE_OF_A_TERM: Final = 0.05
 
 
-class Concept(NamedTuple):
+class Association(NamedTuple):
     worth: float  # its strength, less a price for each term past the first
     terms: tuple[int, ...]
     extent: BitMap
@@ -30,14 +30,14 @@ def strength(having: int, documents: int) -> float:
     return (having + _DOUBT / 2 - spread) / (documents + _DOUBT)
 
 
-def strongest(extents: Mapping[int, BitMap], members: BitMap) -> list[Concept]:
+def strongest(extents: Mapping[int, BitMap], members: BitMap) -> list[Association]:
     """Concepts over these terms that hold some members, best first. Earlier terms win ties."""
     level = [
-        Concept(strength(having, len(extent)), (term,), extent)
+        Association(strength(having, len(extent)), (term,), extent)
         for term, extent in extents.items()
         if (having := extent.intersection_cardinality(members))
     ]
-    found: list[Concept] = []
+    found: list[Association] = []
     while level:
         level.sort(key=_worth, reverse=True)
         found += level
@@ -51,7 +51,9 @@ def strongest(extents: Mapping[int, BitMap], members: BitMap) -> list[Concept]:
     return sorted(found, key=_worth, reverse=True)
 
 
-def _narrowed(concept: Concept, extents: Mapping[int, BitMap], members: BitMap) -> list[Concept]:
+def _narrowed(
+    concept: Association, extents: Mapping[int, BitMap], members: BitMap
+) -> list[Association]:
     """The concepts with one more term that are worth more."""
     found = []
     support = concept.extent & members
@@ -62,9 +64,9 @@ def _narrowed(concept: Concept, extents: Mapping[int, BitMap], members: BitMap) 
                 continue  # too few, even if no other document has these terms
             worth = strength(having, concept.extent.intersection_cardinality(extent)) - price
             if worth > concept.worth:
-                found.append(Concept(worth, (*concept.terms, term), concept.extent & extent))
+                found.append(Association(worth, (*concept.terms, term), concept.extent & extent))
     return found
 
 
-def _worth(concept: Concept) -> float:
+def _worth(concept: Association) -> float:
     return concept.worth

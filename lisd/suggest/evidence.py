@@ -33,13 +33,13 @@ def explain(around: Neighbourhood, kind: Kind, case: Case) -> list[Evidence]:
 def count(
     around: Neighbourhood, attribute: Value, shared: Sequence[str], kind: Kind | None = None
 ) -> Evidence:
-    """The query leaves out the subject and automatic tags, where either would count."""
+    """The query leaves out the newcomer and automatic tags, where either would count."""
     snapshot, evaluator = around.corpus.snapshot, around.corpus.evaluator
     sharing = around.others(evaluator.documents(parse(" ".join(shared))))
     among, scope = kind.scope(sharing) if kind else ("all", [])
     conditions = [*shared, *scope]
     hits = evaluator.documents(parse(" ".join(conditions)))
-    own = around.subject.document
+    own = around.newcomer.document
     if own is not None and own in hits:
         conditions.append("-" + to_text(Value("path", address(snapshot.documents[own]))))
     if attribute.field == "tag" and around.others(hits).intersect(

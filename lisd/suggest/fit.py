@@ -1,7 +1,7 @@
 # mypyc: compile
 """Write a document as a mix of examples: a ridge regression, solved when it is needed.
 
-With the examples as unit rows of X and the subject as q, the mix solves (XXᵀ + λI) mix = Xq.
+With the examples as unit rows of X and the newcomer as q, the mix solves (XXᵀ + λI) mix = Xq.
 A ridge classifier trained on these examples would score any label as the sum of the mix over the
 examples that have it. So one solution serves every label, and nothing is ever trained or stored.
 """
@@ -26,13 +26,13 @@ _PEERS: Final = 3
 
 
 class Likeness(NamedTuple):
-    """Cosines between the subject, the examples with a label (members) and the others."""
+    """Cosines between the newcomer, the examples with a label (members) and the others."""
 
-    nearest: float  # the subject to its nearest member
-    close: float  # the subject to its few nearest members
+    nearest: float  # the newcomer to its nearest member
+    close: float  # the newcomer to its few nearest members
     cohesion: float  # those members to each other; zero if there is only one
-    nearest_other: float  # the subject to the nearest example that is no member
-    others: float  # the subject to all of those
+    nearest_other: float  # the newcomer to the nearest example that is no member
+    others: float  # the newcomer to all of those
     contrast: float  # the nearest members to all of those
 
 
@@ -40,9 +40,9 @@ class Fit:
     """Examples are named by their positions. `frequency` and `size` describe the library."""
 
     def __init__(
-        self, subject: Profile, examples: list[Profile], frequency: Numbers, size: i64
+        self, newcomer: Profile, examples: list[Profile], frequency: Numbers, size: i64
     ) -> None:
-        rows = [*examples, subject]
+        rows = [*examples, newcomer]
         entries: i64 = 0
         for row in rows:
             entries += len(row.terms)
@@ -94,11 +94,11 @@ class Fit:
         return best
 
     def explained(self) -> float:
-        """How much of the subject the mix accounts for, from 0 to 1."""
+        """How much of the newcomer the mix accounts for, from 0 to 1."""
         return _dot(self.mix, self._cosines)
 
     def novelty(self) -> tuple[float, float]:
-        """The weight on terms that no other row has: of the subject, and of a mean example."""
+        """The weight on terms that no other row has: of the newcomer, and of a mean example."""
         end = self._starts[self._size]
         return self._lone(end, len(self._columns)), self._lone(0, end) / float(self._size)
 
@@ -170,7 +170,7 @@ class Fit:
         )
 
     def reasons(self, members: list[int], most: i64) -> list[int]:
-        """The subject's terms that add most to these examples' share, best first."""
+        """The newcomer's terms that add most to these examples' share, best first."""
         first, end = self._starts[self._size], self._starts[self._size + 1]
         gains = self._zeros()
         for member in members:

@@ -13,8 +13,8 @@ from lisd.store.attributes import attribute_term
 from lisd.store.columns import TAGGED, Column
 from lisd.store.userdata import MANUAL
 from lisd.suggest.corpus import Corpus
+from lisd.suggest.newcomer import Newcomer
 from lisd.suggest.results import Among, KindName
-from lisd.suggest.subject import Subject
 
 T = TypeVar("T")
 
@@ -29,6 +29,7 @@ class Label(NamedTuple):
     attribute: Value
     documents: BitMap
     is_open: bool = True  # else it is weighed as a rival, but not suggested
+    folder: str = ""  # the whole path, if it is one
 
 
 class Kind(Protocol):
@@ -61,17 +62,17 @@ def elected(votes: Mapping[int, float], labels_of: Callable[[int], Iterable[T]])
     return ranked[:_FEWEST_CANDIDATES] + [label for label in rest if totals[label] > _PROMISING]
 
 
-class Tags:
+class TagKind:
     """Only the user's own tags are evidence, and only documents that have one are examples."""
 
     near, far = 100, 200
 
-    def __init__(self, corpus: Corpus, subject: Subject) -> None:
+    def __init__(self, corpus: Corpus, newcomer: Newcomer) -> None:
         self._snapshot = snapshot = corpus.snapshot
         self._entailment = snapshot.facts.entailment()
         self._manual = [tag for (tag,) in snapshot.facts.of(MANUAL)]
-        self._own = {tag.casefold() for tag in self._entailment.closure(subject.tags)}
-        self._rejected = subject.rejected
+        self._own = {tag.casefold() for tag in self._entailment.closure(newcomer.tags)}
+        self._rejected = newcomer.rejected
         self.examples = snapshot.cached("tag examples", self._examples)
 
     def _examples(self) -> BitMap:
@@ -107,14 +108,14 @@ class Tags:
         return "tagged", ["is:tagged"]
 
 
-class Folders:
+class FolderKind:
     """Documents that have not been filed yet are no evidence against a folder."""
 
     near, far = 100, 200
 
-    def __init__(self, corpus: Corpus, subject: Subject) -> None:
+    def __init__(self, corpus: Corpus, newcomer: Newcomer) -> None:
         self._corpus = corpus
-        self._own = subject.document
+        self._own = newcomer.document
         self._roots = corpus.snapshot.facts.folder_names()
         self.examples = corpus.snapshot.cached("folder examples", self._examples)
 
@@ -159,9 +160,8 @@ class Folders:
         for folder in elected(votes, self._folders_of):
             documents = corpus.snapshot.columns.get(("in", folder))
             attribute = folder_condition(corpus.evaluator, folder)
-            labels.append(
-                Label(attribute, documents, self._own is None or self._own not in documents)
-            )
+            is_open = self._own is None or self._own not in documents
+            labels.append(Label(attribute, documents, is_open, folder))
         return labels
 
     def entails(self, premise: Label, conclusion: Label) -> bool:
@@ -170,14 +170,14 @@ class Folders:
         return within and (deeper or len(premise.documents) < len(conclusion.documents))
 
 
-class Topics:
-    """Key terms of several other documents that the subject does not mention."""
+class TopicKind:
+    """Key terms of several other documents that the newcomer does not mention."""
 
     near, far = 40, 40
 
-    def __init__(self, corpus: Corpus, subject: Subject) -> None:
+    def __init__(self, corpus: Corpus, newcomer: Newcomer) -> None:
         self._corpus = corpus
-        self._mentioned = set(subject.profile.terms)
+        self._mentioned = set(newcomer.profile.terms)
         self.examples = corpus.snapshot.cached("topic examples", corpus.snapshot.lattice.described)
 
     def _topics_of(self, document: int) -> list[int]:
@@ -199,8 +199,8 @@ class Topics:
         return "all", []
 
 
-KIND_TYPES: dict[KindName, Callable[[Corpus, Subject], Kind]] = {
-    "tag": Tags,
-    "folder": Folders,
-    "topic": Topics,
+KIND_TYPES: dict[KindName, Callable[[Corpus, Newcomer], Kind]] = {
+    "tag": TagKind,
+    "folder": FolderKind,
+    "topic": TopicKind,
 }

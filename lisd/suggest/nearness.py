@@ -51,7 +51,7 @@ def telling_terms(profile: Profile, frequency: Numbers, size: i64, own: i64) -> 
 
 
 class Nearness:
-    """For each document id, an estimate of its cosine with the subject, up to a factor."""
+    """For each document id, an estimate of its cosine with the newcomer, up to a factor."""
 
     def __init__(self, overlaps: list[tuple[Postings, float]], lengths: Numbers) -> None:
         repeats = vec[float](_REPEATS)

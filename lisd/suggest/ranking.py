@@ -7,12 +7,12 @@ from typing import Final, NamedTuple
 from pyroaring import BitMap
 
 from lisd.store.chunks import Postings
-from lisd.suggest.concepts import Concept, strongest
+from lisd.suggest.concepts import Association, strongest
 from lisd.suggest.corpus import Corpus
 from lisd.suggest.fit import Fit
 from lisd.suggest.kinds import Kind, Label
 from lisd.suggest.nearness import Nearness, telling_terms
-from lisd.suggest.subject import Subject
+from lisd.suggest.newcomer import Newcomer
 
 _MOST_POSTINGS: Final = 300_000
 _VOTERS: Final = 30
@@ -26,22 +26,22 @@ class Case(NamedTuple):
 
     label: Label
     signals: list[float]  # what `lisd.suggest.calibration` turns into a probability
-    concepts: list[Concept]  # never empty
-    by_copy: float  # its share of the mix if a near copy of the subject has it, else zero
+    concepts: list[Association]  # never empty
+    by_copy: float  # its share of the mix if a near copy of the newcomer has it, else zero
 
 
 class Neighbourhood:
-    def __init__(self, corpus: Corpus, subject: Subject) -> None:
+    def __init__(self, corpus: Corpus, newcomer: Newcomer) -> None:
         self.corpus = corpus
-        self.subject = subject
-        self.terms = frozenset(subject.profile.terms)
+        self.newcomer = newcomer
+        self.terms = frozenset(newcomer.profile.terms)
         self._nearness: Nearness | None = None  # a small library needs none
 
     def _measured(self) -> Nearness:
         corpus, walked = self.corpus, 0
         overlaps: list[tuple[Postings, float]] = []
-        own = int(self.subject.tally is None)
-        telling = telling_terms(self.subject.profile, corpus.frequency, corpus.size, own)
+        own = int(self.newcomer.tally is None)
+        telling = telling_terms(self.newcomer.profile, corpus.frequency, corpus.size, own)
         for term, weight in telling.items():
             if not overlaps or walked + corpus.frequency[term] <= _MOST_POSTINGS:
                 walked += corpus.frequency[term]
@@ -49,13 +49,13 @@ class Neighbourhood:
         return Nearness(overlaps, corpus.snapshot.lengths)
 
     def nearest(self, documents: BitMap, most: int) -> list[int]:
-        """Those that share most with the subject, the nearest first."""
+        """Those that share most with the newcomer, the nearest first."""
         self._nearness = self._nearness or self._measured()
         return self._nearness.nearest(documents.to_array().tobytes(), most)
 
     def others(self, documents: BitMap) -> BitMap:
         """A document is never its own evidence."""
-        own = self.subject.document
+        own = self.newcomer.document
         return documents if own is None else documents - BitMap([own])
 
     def cases(self, kind: Kind) -> list[Case]:
@@ -76,7 +76,7 @@ class Neighbourhood:
 
 
 class _Trial:
-    """One fit of the subject to a sample of one kind's examples."""
+    """One fit of the newcomer to a sample of one kind's examples."""
 
     def __init__(self, around: Neighbourhood, examples: BitMap, sample: BitMap) -> None:
         corpus = around.corpus
@@ -85,7 +85,7 @@ class _Trial:
         self._sample = sample
         self._position = {document: position for position, document in enumerate(sample)}
         profiles = corpus.profiles(sample)
-        self._fit = Fit(around.subject.profile, profiles, corpus.frequency, corpus.size)
+        self._fit = Fit(around.newcomer.profile, profiles, corpus.frequency, corpus.size)
         self._extents: dict[int, BitMap] = {}
 
     def cases(self, kind: Kind) -> list[Case]:
@@ -131,10 +131,10 @@ class _Trial:
         return Case(label, signals, concepts, share if likeness.nearest > _NEAR_COPY else 0.0)
 
     def _naming(self, label: Label, having: BitMap) -> tuple[float, float]:
-        """What it means that the subject uses the label's own name, and that it does not."""
+        """What it means that the newcomer uses the label's own name, and that it does not."""
         around, attribute = self._around, label.attribute
         is_named = attribute.field != "about"  # a suggested topic is never mentioned
-        name = around.corpus.name(attribute.value, around.subject.language) if is_named else []
+        name = around.corpus.name(attribute.value, around.newcomer.language) if is_named else []
         if not name:
             return 0.0, 0.0
         named = BitMap.intersection(*map(self._extent, name))

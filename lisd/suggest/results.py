@@ -9,6 +9,7 @@ KindName = Literal["tag", "folder", "topic"]
 KINDS: tuple[KindName, ...] = ("tag", "folder", "topic")
 Among = Literal["all", "tagged", "filed"]
 
+NO_FILE = "-"  # the path of a text that is no file
 WORTH_ACCEPTING = 0.6  # at even odds, one word used in another sense can be enough
 
 
@@ -20,7 +21,7 @@ class Evidence:
     documents: int
     having: int
     among: Among  # the documents that the query looks at
-    shared: tuple[str, ...]  # the words or attributes that those hits share with the subject
+    shared: tuple[str, ...]  # the words or attributes that those hits share with the newcomer
     examples: tuple[str, ...]  # a few of the hits that have the attribute, the nearest first
 
 
@@ -31,13 +32,14 @@ class Suggestion:
     kind: KindName
     value: str  # the attribute without its field and quotes
     evidence: tuple[Evidence, ...]
+    folder: str = ""  # for a folder, its whole path
 
 
 @dataclass(frozen=True, slots=True)
 class Advice:
     """One document's suggestions: tags, then folders, then topics, each the likeliest first."""
 
-    path: str  # "-" for text that is no file
+    path: str  # or NO_FILE
     part: str  # the message, if the file is a mailbox
     suggestions: tuple[Suggestion, ...]
 

@@ -1,22 +1,31 @@
 """`Library.suggestions`: ask about files, text and the backlog, and accept the answers."""
 
+from __future__ import annotations
+
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
 
 from pyroaring import BitMap
 
-from lisd.model.errors import NotIndexedError
-from lisd.model.tags import distinct, without
-from lisd.query.locate import canonical
+from lisd.model.errors import LisdError
+from lisd.query.locate import AnyPath, documents_of, locate
 from lisd.store.columns import TAGGED
-from lisd.store.documents import Document
-from lisd.store.journal import Marks
 from lisd.store.store import Store
+from lisd.suggest import sources
 from lisd.suggest.advise import Wanted, advise
 from lisd.suggest.corpus import Corpus
-from lisd.suggest.results import Advice
-from lisd.suggest.sources import Source, content_subject, sources, stored_source
+from lisd.suggest.newcomer import stored_newcomer
+from lisd.suggest.results import NO_FILE, Advice
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from lisd.ingest.progress import Progress
+    from lisd.suggest.reading import Read
+
+T = TypeVar("T")
 
 _ANY_KIND = Wanted()
 _TAGS = Wanted(("tag",))
@@ -24,106 +33,136 @@ _BATCH = 256  # documents to a snapshot: a long read would make the database gro
 
 
 class Suggestions:
-    """Asking changes nothing. Only `apply` and `apply_automatic` write."""
+    """Asking changes nothing. Only `apply` and `tag_automatically` write."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def for_file(self, file: str | os.PathLike[str], wanted: Wanted = _ANY_KIND) -> list[Advice]:
+    @cached_property
+    def _workers(self) -> Executor:
+        """Its process starts when something must be read, and ends when it has been idle."""
+        from lisd.workers import LocalWorkers
+
+        return LocalWorkers(1)
+
+    def for_file(self, file: AnyPath, wanted: Wanted = _ANY_KIND) -> list[Advice]:
         """For a file in the store or anywhere else. A mailbox gives one for each message."""
+        try:
+            with self._store.read() as snapshot:
+                found = sources.stored_or_path(snapshot, file)
+        except ValueError as error:  # no path has a lone surrogate
+            raise LisdError(f"cannot read {os.fspath(file)}: {error}") from error
+        if isinstance(found, list):
+            return list(self._stored(found, wanted))
+        from lisd.suggest.reading import read_files
+
+        return self._readable(os.fspath(file), read_files(self._workers, [found]), wanted)
+
+    def for_folder(
+        self, folder: AnyPath, wanted: Wanted = _ANY_KIND, progress: Progress | None = None
+    ) -> list[Advice]:
+        """For each document at any depth, in the order of their paths.
+
+        The folder need not be indexed. What indexing would ignore or cannot read is left out.
+        """
+        from lisd.suggest.reading import Sample, read_files
+
+        files, stored, unread = sources.files_below(self._store, folder), [], []
         with self._store.read() as snapshot:
-            corpus = Corpus(snapshot)
-            return [_advice(corpus, source, wanted) for source in sources(corpus, file)]
+            for file in files:
+                found = sources.stored_or_path(snapshot, file)
+                if isinstance(found, list):
+                    stored += found
+                else:
+                    unread.append(found)
+        total = len(stored) + len(unread)
+        advice = list(_reported(self._stored(stored, wanted), progress, 0, total))
+        for read in _reported(read_files(self._workers, unread), progress, len(stored), total):
+            if isinstance(read.found, Sample):
+                advice += self._readable(os.fsdecode(read.path), [read], wanted)
+        return sorted(advice, key=lambda each: each.path)
 
     def for_text(self, text: str | bytes, wanted: Wanted = _ANY_KIND) -> Advice:
         """It is read as a file would be, so bytes may be in any encoding or format."""
-        from lisd.readers.files import read_bytes
+        from lisd.suggest.reading import Read, read_data
 
-        content = read_bytes(text.encode(errors="replace") if isinstance(text, str) else text)
-        with self._store.read() as snapshot:
-            corpus = Corpus(snapshot)
-            return _advice(corpus, Source("-", "", content_subject(corpus, content)), wanted)
+        data = text.encode(errors="replace") if isinstance(text, str) else text
+        read = Read(NO_FILE.encode(), "", read_data(self._workers, data))
+        return self._readable("the text", [read], wanted)[0]
 
-    def untagged(
-        self, wanted: Wanted = _TAGS, progress: Callable[[str, int, int], None] | None = None
-    ) -> list[Advice]:
+    def untagged(self, wanted: Wanted = _TAGS, progress: Progress | None = None) -> list[Advice]:
         """For the untagged documents that get any suggestion, the most confident first."""
         with self._store.read() as snapshot:
             backlog = snapshot.everything - snapshot.columns.get(TAGGED)
-        found = []
-        for done, advice in enumerate(self._each(backlog, wanted), 1):
-            if advice.suggestions:
-                found.append(advice)
-            if progress:
-                progress("Judging", done, len(backlog))
+        judged = _reported(self._stored(list(backlog), wanted), progress, 0, len(backlog))
+        found = [advice for advice in judged if advice.suggestions]
         return sorted(found, key=lambda a: (-max(s.score for s in a.suggestions), a.path, a.part))
+
+    def require_applicable(self, wanted: Wanted, files: Iterable[str] = ()) -> None:
+        """Raises UsageError unless all that is wanted for these files may be applied unseen."""
+        from lisd.suggest.applying import require_applicable
+
+        require_applicable(wanted, files)
 
     def apply(self, advice: Iterable[Advice]) -> int:
         """Give the suggested tags as the user's own. Returns how many documents changed."""
-        from lisd.ingest.marking import giving
-        from lisd.ingest.reconcile import reconcile
+        from lisd.suggest.applying import accept
 
-        advice = [each for each in advice if _tags(each)]
-        if advice:
-            reconcile(self._store, {canonical(each.path) for each in advice})
-        found = self._records(advice)
-        for each, record in found:
-            if record is None:
-                raise NotIndexedError(
-                    f"{each.address} is not indexed, so it cannot be tagged. Nothing was applied."
-                )
-        return self._edit(found, giving)
+        return accept(self._store, advice)
 
-    def apply_automatic(self, documents: Iterable[int]) -> int:
-        """Give these document ids the tags that reach the `auto_tag` setting, if it is set.
+    def tag_automatically(self, files: Iterable[AnyPath]) -> int:
+        """Give indexed files the tags that reach the `auto_tag` setting, if it is set.
 
         Such tags are marked automatic, and are never evidence. Returns how many documents changed.
         """
+        with self._store.read() as snapshot:
+            entries = filter(None, (locate(snapshot.files, file) for file in files))
+            documents = [d for entry in entries for d in documents_of(snapshot.files, entry)]
+        return self.apply_automatic(documents)
+
+    def apply_automatic(self, documents: Iterable[int]) -> int:
         from lisd.model.settings import load_settings
+        from lisd.suggest.applying import accept_as_automatic
 
         threshold = load_settings(self._store.folder).auto_tag
         if threshold is None:
             return 0
-        judged = self._each(BitMap(documents), replace(_TAGS, min_score=threshold))
-        return self._edit(self._records([a for a in judged if a.suggestions]), _automatically)
+        judged = self._stored(list(BitMap(documents)), Wanted(("tag",), threshold))
+        return accept_as_automatic(self._store, judged)
 
-    def _each(self, documents: BitMap, wanted: Wanted) -> Iterator[Advice]:
+    def _stored(self, documents: Sequence[int], wanted: Wanted) -> Iterator[Advice]:
         for start in range(0, len(documents), _BATCH):
             with self._store.read() as snapshot:
                 corpus = Corpus(snapshot)
-                for document in documents[start : start + _BATCH] & snapshot.everything:
-                    yield _advice(corpus, stored_source(corpus, document), wanted)
+                for document in documents[start : start + _BATCH]:
+                    if document in snapshot.everything:
+                        record = snapshot.documents[document]
+                        found = advise(corpus, stored_newcomer(corpus, document), wanted)
+                        yield Advice(os.fsdecode(record.path), record.part, found)
 
-    def _records(self, advice: list[Advice]) -> list[tuple[Advice, Document | None]]:
-        with self._store.read() as snapshot:
-            entries = [snapshot.files.get(os.fsencode(each.path), each.part) for each in advice]
-            ids = [entry.document if entry else None for entry in entries]
-            records = [None if id_ is None else snapshot.documents[id_] for id_ in ids]
-        return list(zip(advice, records, strict=True))
+    def _readable(self, name: str, reads: Iterable[Read], wanted: Wanted) -> list[Advice]:
+        """One bad part costs only itself. If nothing could be read, that is an error."""
+        from lisd.workers import Failure
 
-    def _edit(
-        self,
-        found: list[tuple[Advice, Document | None]],
-        give: Callable[[Sequence[str], Marks], Marks],
-    ) -> int:
-        from lisd.ingest.marking import edit_documents
-
-        tags = {record.place[:2]: _tags(advice) for advice, record in found if record}
-        if not tags:
-            return 0
-        records = [record for _, record in found if record]
-        return edit_documents(self._store, records, lambda m: give(tags[m.place[:2]], m))
-
-
-def _advice(corpus: Corpus, source: Source, wanted: Wanted) -> Advice:
-    return Advice(source.path, source.part, advise(corpus, source.subject, wanted))
+        advice, failure = [], None
+        for path, part, found in reads:
+            if isinstance(found, Failure):
+                failure = found
+                continue
+            with self._store.read() as snapshot:
+                corpus = Corpus(snapshot)
+                newcomer = sources.sample_newcomer(corpus, found)
+                newcomer = sources.succeeding(snapshot, path, part, newcomer)
+                advice.append(Advice(os.fsdecode(path), part, advise(corpus, newcomer, wanted)))
+        if failure and not advice:
+            raise LisdError(f"cannot read {name}: {failure.reason}")
+        return advice
 
 
-def _tags(advice: Advice) -> list[str]:
-    return [suggestion.value for suggestion in advice.suggestions if suggestion.kind == "tag"]
-
-
-def _automatically(tags: Sequence[str], marks: Marks) -> Marks:
-    """The user may have given or rejected one of them since the document was judged."""
-    new = without(tags, marks.tags + marks.rejected)
-    return marks._replace(automatic=distinct(marks.automatic + new))
+def _reported(items: Iterable[T], progress: Progress | None, done: int, total: int) -> Iterator[T]:
+    """A container counts once in the total, but gives an item for each of its parts."""
+    for item in items:
+        yield item
+        done = min(done + 1, total)
+        if progress:
+            progress("Judging", done, total)

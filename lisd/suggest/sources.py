@@ -1,45 +1,43 @@
-"""From a file, in the store or anywhere else, to the subjects in it."""
+"""From files and folders, in the store or anywhere else, to the newcomers in them."""
 
 import os
-from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from lisd.model.errors import LisdError
 from lisd.model.tags import clean_tag
-from lisd.query.locate import canonical, documents_of, locate
+from lisd.query.locate import AnyPath, canonical, documents_of, locate
 from lisd.store.documents import Entry
+from lisd.store.snapshot import Snapshot
+from lisd.store.store import Store
 from lisd.suggest.corpus import Corpus
-from lisd.suggest.subject import Subject, stored_subject, text_subject
-from lisd.text.languages import detect
+from lisd.suggest.newcomer import Newcomer, text_newcomer
 
 if TYPE_CHECKING:
-    from lisd.readers.content import Content
+    from lisd.suggest.reading import Sample
 
 
-class Source(NamedTuple):
-    path: str
-    part: str
-    subject: Subject
+def files_below(store: Store, folder: AnyPath) -> list[str]:
+    """Those that indexing the folder would look at, sorted."""
+    from lisd.ingest.scan import Scanner, root_of, scanner
+    from lisd.model.settings import load_settings
+
+    top = os.path.realpath(os.fsencode(folder))
+    with store.read() as snapshot:
+        if root_of(top, snapshot.facts.folders):
+            looker = scanner(store, snapshot)
+        else:
+            patterns = load_settings(store.folder).ignore
+            looker = Scanner({top: None}, patterns, os.fsencode(store.folder))
+    scan = looker.scan([top])
+    return sorted(os.fsdecode(path) for path in scan.stamps if path not in scan.reasons)
 
 
-def stored_source(corpus: Corpus, document: int) -> Source:
-    record = corpus.snapshot.documents[document]
-    return Source(os.fsdecode(record.path), record.part, stored_subject(corpus, document))
-
-
-def content_subject(corpus: Corpus, content: "Content", tags: tuple[str, ...] = ()) -> Subject:
-    subject = text_subject(corpus, content.text, content.title, detect(content.text))
-    return replace(subject, tags=tuple(filter(None, map(clean_tag, content.tags + tags))))
-
-
-def sources(corpus: Corpus, file: str | os.PathLike[str]) -> Iterator[Source]:
-    """One for a document, and one for each message of a mailbox, as the file is now."""
-    files = corpus.snapshot.files
-    entry = locate(files, file)
+def stored_or_path(snapshot: Snapshot, file: AnyPath) -> list[int] | bytes:
+    """The file's documents if the store has them as they are now, else the path to read."""
+    entry = locate(snapshot.files, file)
     if entry and not entry.reason and (entry.part or _is_current(entry)):
-        return (stored_source(corpus, document) for document in documents_of(files, entry))
-    return _read(corpus, file, entry)
+        return documents_of(snapshot.files, entry)
+    return entry.path if entry else canonical(file)
 
 
 def _is_current(entry: Entry) -> bool:
@@ -51,31 +49,17 @@ def _is_current(entry: Entry) -> bool:
     return (status.st_size, status.st_mtime_ns, status.st_ctime_ns) == entry.stamp[1:]
 
 
-def _read(corpus: Corpus, file: str | os.PathLike[str], entry: Entry | None) -> Iterator[Source]:
-    from lisd.model.reasons import UnreadableError
-    from lisd.readers.content import Content
-    from lisd.readers.files import attribute_tags, read_file, read_part
-
-    try:
-        path = entry.path if entry else canonical(file)
-        found = read_file(path)[1]
-        if isinstance(found, Content):
-            subject = content_subject(corpus, found, attribute_tags(path))
-            yield _succeeding(corpus, path, "", subject)
-        else:
-            for span in found:
-                subject = content_subject(corpus, read_part(path, span))
-                yield _succeeding(corpus, path, span.name, subject)
-    except (UnreadableError, ValueError) as error:  # no path has a NUL or a lone surrogate
-        raise LisdError(f"cannot read {os.fspath(file)}: {error}") from error
+def sample_newcomer(corpus: Corpus, sample: "Sample") -> Newcomer:
+    content = sample.content
+    newcomer = text_newcomer(corpus, content.text, content.title, sample.language)
+    return replace(newcomer, tags=tuple(filter(None, map(clean_tag, content.tags))))
 
 
-def _succeeding(corpus: Corpus, path: bytes, part: str, subject: Subject) -> Source:
+def succeeding(snapshot: Snapshot, path: bytes, part: str, newcomer: Newcomer) -> Newcomer:
     """An edited file keeps its marks, and its earlier text is no evidence."""
-    snapshot = corpus.snapshot
     entry = snapshot.files.get(path, part)
-    if entry and entry.document is not None:
-        marks = snapshot.marks.get(snapshot.documents[entry.document].place)
-        tags = subject.tags + marks.tags + marks.automatic
-        subject = replace(subject, document=entry.document, tags=tags, rejected=marks.rejected)
-    return Source(os.fsdecode(path), part, subject)
+    if entry is None or entry.document is None:
+        return newcomer
+    marks = snapshot.marks.get(snapshot.documents[entry.document].place)
+    tags = newcomer.tags + marks.tags + marks.automatic
+    return replace(newcomer, document=entry.document, tags=tags, rejected=marks.rejected)

@@ -8,7 +8,7 @@ from lisd.store.attributes import attribute_term
 from lisd.store.lattice_writer import induced
 from lisd.suggest.concepts import strength
 from lisd.suggest.evidence import count
-from lisd.suggest.kinds import Tags
+from lisd.suggest.kinds import TagKind
 from lisd.suggest.ranking import Neighbourhood
 from lisd.suggest.results import KindName, Suggestion
 
@@ -17,9 +17,9 @@ _MOST_EXPLANATIONS = 2
 
 def expected_features(around: Neighbourhood, kinds: tuple[KindName, ...]) -> Iterator[Suggestion]:
     """Ranked by support, as in the paper. A score here only restates the support."""
-    corpus, subject = around.corpus, around.subject
-    name, tags = corpus.evaluator.name, Tags(corpus, subject)
-    features = induced(corpus.snapshot.lattice, _description(around), subject.document)
+    corpus, newcomer = around.corpus, around.newcomer
+    name, tags = corpus.evaluator.name, TagKind(corpus, newcomer)
+    features = induced(corpus.snapshot.lattice, _description(around), newcomer.document)
     ranked = sorted(features, key=lambda attribute: (-features[attribute][0].support, attribute))
     for kind in kinds:
         for attribute in ranked:
@@ -37,13 +37,13 @@ def expected_features(around: Neighbourhood, kinds: tuple[KindName, ...]) -> Ite
 
 
 def _description(around: Neighbourhood) -> list[int]:
-    """The stored one, else what the subject would get."""
-    snapshot, subject = around.corpus.snapshot, around.subject
+    """The stored one, else what the newcomer would get."""
+    snapshot, newcomer = around.corpus.snapshot, around.newcomer
     describer = Describer(snapshot)
-    if subject.tally is None:
-        assert subject.document is not None
-        stored = snapshot.lattice.description(subject.document)
-        return list(stored) or describer.key_terms_of(subject.document)
-    tags = snapshot.facts.entailment().closure(subject.tags)
+    if newcomer.tally is None:
+        assert newcomer.document is not None
+        stored = snapshot.lattice.description(newcomer.document)
+        return list(stored) or describer.key_terms_of(newcomer.document)
+    tags = snapshot.facts.entailment().closure(newcomer.tags)
     attributes = map(snapshot.tag_attributes.attribute, tags)
-    return describer.key_terms(subject.tally) + [a for a in attributes if a is not None]
+    return describer.key_terms(newcomer.tally) + [a for a in attributes if a is not None]

@@ -40,9 +40,7 @@ class Notes:
 
     def automate(self, threshold=0.6):
         (self.home.store / "settings.toml").write_text(f"auto_tag = {threshold}\n")
-        with self.library.store.read() as snapshot:
-            everything = snapshot.everything
-        return self.library.suggestions.apply_automatic(everything)
+        return self.library.suggestions.tag_automatically(self.library.paths())
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 import json
+import os
 import re
+import subprocess
 
 import pytest
 from typer.testing import CliRunner
@@ -52,8 +54,38 @@ def test_apply_accepts_just_the_part_of_the_backlog_that_is_shown(notes):
         "a --apply --kind folder",
         "- --apply",
         "a --strict --kind folder",
+        "a --mv --apply",
+        "a --mv --kind tag",
     ],
 )
 def test_wrong_usage(tmp_path, arguments):
     command = ["--store", str(tmp_path), "suggest", *arguments.split()]
     assert isinstance(CliRunner().invoke(build_app("suggest"), command).exception, UsageError)
+
+
+def test_with_no_tags_yet_the_backlog_points_to_the_map(home):
+    home.fill(5)
+    home.index()
+    said = home.run("suggest", "--untagged").stderr.decode()
+    assert "`lisd map`" in said
+    assert "`lisd tag add TAG --query subject:NAME`" in said
+
+
+def test_the_printed_mv_commands_file_a_folder_of_odd_names_and_overwrite_nothing(notes):
+    names = [
+        "it's $(touch x) `a`.txt",
+        "-n\n\x1b[2J'\\.txt",
+        os.fsdecode(b"caf\xe9.txt"),
+        "é *.txt",
+    ]
+    for name in [*names, "0.txt"]:
+        notes.write(f"../downloads/{name}", "money")
+    (notes.home / "money").rename(notes.home / "my $money")
+    notes.home.index()
+    kept = (notes.home / "my $money/0.txt").read_text()
+    script = notes.home.run("suggest", notes.home.base / "downloads", "--mv").stdout
+    assert [line.isprintable() for line in script.decode().splitlines()] == [True] * 5
+    subprocess.run(["bash"], input=script, cwd=notes.home.base, capture_output=True)
+    assert os.listdir(notes.home.base / "downloads") == ["0.txt"]
+    assert set(names) < set(os.listdir(notes.home / "my $money"))
+    assert (notes.home / "my $money/0.txt").read_text() == kept

@@ -107,3 +107,12 @@ def test_a_longer_explanation_must_be_clearly_stronger():
     assert strongest({1: wide, 2: members | BitMap([99])}, members)[0].terms == (2,)
     assert strongest({1: BitMap([99])}, members) == []
     assert strength(1, 1) < strength(9, 10) < strength(90, 100) < 0.9
+
+
+def test_a_threshold_holds_for_strict_suggestions_too(notes):
+    file = notes.outside("money")
+    every = notes.ask(file, "topic", strict=True) + notes.ask(file, strict=True)
+    best = max(suggestion.score for suggestion in every)
+    assert min(suggestion.score for suggestion in every) < min(best, 0.6)
+    (advice,) = notes.library.suggestions.for_file(file, Wanted(min_score=best, strict=True))
+    assert set(advice.suggestions) == {s for s in every if s.score == best}

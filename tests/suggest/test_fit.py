@@ -85,14 +85,14 @@ def test_the_mix_solves_the_ridge_equations(seed):
     random = Random(seed)
     profiles = [profile(random.choices(range(1, 25), k=8)) for _ in range(9)]
     fit = Fit(profiles[-1], profiles[:-1], numbers_of([9] * 25), 9)
-    *rows, subject = unit_rows(profiles)
+    *rows, newcomer = unit_rows(profiles)
     for row, own in zip(rows, fit.mix, strict=True):
         left = sum(cosine(row, other) * m for other, m in zip(rows, fit.mix, strict=True))
-        assert left + 0.3 * own == pytest.approx(cosine(row, subject), abs=0.01)
+        assert left + 0.3 * own == pytest.approx(cosine(row, newcomer), abs=0.01)
     likeness = fit.likeness([0, 1, 2])
-    assert likeness.nearest == pytest.approx(max(cosine(subject, row) for row in rows[:3]))
-    assert likeness.nearest_other == pytest.approx(max(cosine(subject, row) for row in rows[3:]))
-    across = [cosine(a, b) for a in rows[:3] if cosine(a, subject) for b in rows[3:]]
+    assert likeness.nearest == pytest.approx(max(cosine(newcomer, row) for row in rows[:3]))
+    assert likeness.nearest_other == pytest.approx(max(cosine(newcomer, row) for row in rows[3:]))
+    across = [cosine(a, b) for a in rows[:3] if cosine(a, newcomer) for b in rows[3:]]
     assert likeness.contrast == pytest.approx(sum(across) / len(across))
 
 
@@ -109,7 +109,7 @@ def test_a_rival_counts_only_examples_outside_the_label():
     assert fit.rival([0], [[0], [0, 1], [0, 2]]) == pytest.approx(max(fit.mix[1], fit.mix[2]))
 
 
-def test_a_subject_that_shares_nothing_has_an_empty_mix():
+def test_a_newcomer_that_shares_nothing_has_an_empty_mix():
     fit = Fit(profile([-1, -2]), [profile([1, 2])], numbers_of([0, 1, 1]), 1)
     assert (fit.leading(5), fit.explained()) == ([], 0)
     assert fit.novelty() == pytest.approx((1, 1))

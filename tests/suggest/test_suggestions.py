@@ -195,7 +195,7 @@ def test_automatic_tags_need_a_threshold_are_no_evidence_and_can_be_undone(notes
     notes.home.index()
     file = notes.outside("money")
     before = notes.ask(file, min_score=0)
-    assert notes.library.suggestions.apply_automatic(range(29)) == 0
+    assert notes.library.suggestions.tag_automatically(notes.library.paths()) == 0
     assert notes.automate(1) == 0
     assert notes.automate() == 5
     assert notes.library.count("is:automatic tag:money is:untagged") == 5

@@ -1,4 +1,4 @@
-"""The document being judged, in the library's terms."""
+"""The document being judged, in the library's terms: the new object o* of Ferré's report."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from lisd.text.words import words
 
 
 @dataclass(frozen=True)
-class Subject:
+class Newcomer:
     profile: Profile
     language: str
     document: int | None = None  # its id, if the store has it or an earlier version of it
@@ -19,10 +19,10 @@ class Subject:
     tally: Tally | None = None  # of its known terms, unless the store has this very text
 
 
-def stored_subject(corpus: Corpus, document: int) -> Subject:
+def stored_newcomer(corpus: Corpus, document: int) -> Newcomer:
     snapshot = corpus.snapshot
     record, sequence = snapshot.documents[document], snapshot.documents.sequence(document)
-    return Subject(
+    return Newcomer(
         stored_profile(sequence, snapshot.vocabulary.term_of, True),
         record.language,
         document,
@@ -31,8 +31,8 @@ def stored_subject(corpus: Corpus, document: int) -> Subject:
     )
 
 
-def text_subject(corpus: Corpus, text: str, title: str, language: str) -> Subject:
-    """Stems that the library lacks become negative terms: they make the subject less familiar."""
+def text_newcomer(corpus: Corpus, text: str, title: str, language: str) -> Newcomer:
+    """Stems that the library lacks become negative terms: they make the newcomer less familiar."""
     unknown: dict[str, int] = {}
 
     def term(spelling: str) -> int:
@@ -42,4 +42,4 @@ def text_subject(corpus: Corpus, text: str, title: str, language: str) -> Subjec
         return known or unknown.setdefault(stem(spelling, language), -1 - len(unknown))
 
     profile, tally = text_profile(words(text), words(title), term)
-    return Subject(profile, language, tally=tally)
+    return Newcomer(profile, language, tally=tally)
