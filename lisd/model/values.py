@@ -1,7 +1,18 @@
 """What a document says about itself, beside its words."""
 
 import datetime
+import math
+import re
+import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
+
+ADDRESS_FIELDS = ("from", "to", "cc", "bcc")  # each value is `Name <address>`, or one of the two
+WORD_FIELDS = (*ADDRESS_FIELDS, "list", "attachment")  # found by any words of a value
+FORMAT_FIELDS = (*WORD_FIELDS, "thread", "time", "links", "size", "pages", "amount")
+"""Those that come from a file's format or text. They are no mistake in any library's queries."""
+
+_LONGEST_NAME = 50  # characters of a field's name; at four bytes each, they fit in a key
 
 
 class FieldValue(NamedTuple):
@@ -10,6 +21,18 @@ class FieldValue(NamedTuple):
     name: str  # in lower case, such as "status", "from" or "amount"
     value: str | float | datetime.date
     source: str  # for `lisd show`, such as "front matter", "header" or "text"
+
+
+@lru_cache(maxsize=4096)
+def field_name(key: str) -> str:
+    """A key as a query can spell it: `Due Date` is `due-date`. Empty if nothing is left of it."""
+    pieces = re.split(r"""[\s:/"'“”„()*\\]+""", unicodedata.normalize("NFC", key).lower())
+    return "".join(filter(str.isprintable, "-".join(pieces)))[:_LONGEST_NAME].strip("-")
+
+
+def number_of(value: object) -> float | None:
+    """None for a text or a date, and for what has no place in a range."""
+    return float(value) if isinstance(value, int | float) and math.isfinite(value) else None
 
 
 class Section(NamedTuple):

@@ -1,6 +1,7 @@
 """A document's text, compressed in blocks so that a snippet need not unpack a whole book."""
 
 import threading
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import zstandard
@@ -28,6 +29,23 @@ class PackedText(NamedTuple):
 
     blocks: list[bytes]
     extras: bytes  # the outline and the words aside; empty if there is neither
+
+
+class StoredText:
+    """A text in pieces of some pages, which end between words. Each is unpacked when asked for."""
+
+    def __init__(self, blocks: list[bytes]) -> None:
+        self._blocks = blocks
+
+    def __len__(self) -> int:
+        """The number of pieces."""
+        return len(self._blocks)
+
+    def __getitem__(self, piece: int) -> str:
+        return decompress_text(self._blocks[piece])
+
+    def __iter__(self) -> Iterator[str]:
+        return map(decompress_text, self._blocks)
 
 
 def pack_text(text: str, outline: Outline, aside: str) -> PackedText:
