@@ -5,9 +5,10 @@ import math
 from typing import Final
 
 from librt.strings import read_i32_le
-from librt.vecs import append, vec
-from mypy_extensions import i32, i64
+from librt.vecs import vec
+from mypy_extensions import i64
 
+from lisd.model.best import best
 from lisd.store.chunks import Postings
 from lisd.store.numbers import Numbers
 
@@ -51,19 +52,5 @@ class Scores:
 
         The hits come as an array of 32-bit ids.
         """
-        values, days = self.values, self._days
-        kept = vec[i64]()
-        floor, floor_day = -1.0, i32(0)
-        for index in range(0, i64(len(hits)), 4):
-            hit = i64(read_i32_le(hits, index))
-            if values[hit] > floor or (values[hit] == floor and days[hit] > floor_day):
-                kept = append(kept, hit)
-                if len(kept) > 2 * most:  # cutting back now and then keeps this linear
-                    kept = vec[i64](self._sorted(kept)[: most + 1])
-                    floor, floor_day = values[kept[-1]], days[kept[-1]]
-        return self._sorted(kept)[:most]
-
-    def _sorted(self, hits: vec[i64]) -> list[int]:
-        keys = [(-self.values[hit], -int(self._days[hit]), int(hit)) for hit in hits]
-        keys.sort()
-        return [key[2] for key in keys]
+        among = vec[i64]([i64(read_i32_le(hits, at)) for at in range(0, i64(len(hits)), 4)])
+        return best(self.values, among, most, self._days)
