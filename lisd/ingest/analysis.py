@@ -7,17 +7,15 @@ from lisd.readers.content import Content
 from lisd.text.languages import detect
 from lisd.text.words import GAP, analyse
 
-NEXT_SECTION = "\1 "  # like GAP, it stands for a separator of `lisd.store.sequences`
-
 
 class Analysis(NamedTuple):
     language: str
-    spellings: bytes  # all sections, in UTF-8, with a space after each word
+    spellings: list[bytes]  # of each section of a sequence, in UTF-8, with a space after each word
 
     @property
     def size(self) -> int:
         """In bytes, roughly."""
-        return len(self.spellings)
+        return sum(map(len, self.spellings))
 
 
 def analysis_of(content: Content, name: str) -> Analysis:
@@ -26,7 +24,7 @@ def analysis_of(content: Content, name: str) -> Analysis:
     if content.aside:
         readings += GAP + field_spellings(content.aside)
     fields = map(field_spellings, (content.title, content.author, name))
-    return Analysis(detect(content.text), NEXT_SECTION.join([body, *fields, readings]).encode())
+    return Analysis(detect(content.text), [part.encode() for part in (body, *fields, readings)])
 
 
 def file_name(path: bytes) -> str:

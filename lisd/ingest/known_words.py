@@ -12,7 +12,8 @@ from librt.strings import BytesWriter
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from lisd.store.sequences import GAP, NEXT_SECTION, pack
+from lisd.store import sequences
+from lisd.text.words import GAP
 
 _SPACE: Final = 32
 _LOW_HALF: Final = 0xFFFFFFFF
@@ -30,11 +31,13 @@ class KnownWords:
         self._spellings = BytesWriter()  # each after a space, and one at the end
         self._spellings.append(_SPACE)
         self._slots = vec[i64]([0] * 1024)  # an id, and in the low half where its spelling starts
-        for separator in (GAP, NEXT_SECTION):
-            self._remember(bytes([separator]), separator)
+        self._remember(GAP.strip().encode(), sequences.GAP)
 
-    def identify(self, spellings: bytes, look_up: Callable[[str], int]) -> bytes:
+    def identify(self, sections: list[bytes], look_up: Callable[[str], int]) -> bytes:
         """The sequence of the words' ids, each asked of `look_up` once. A space follows each."""
+        return sequences.sequence_of([self._ids(spellings, look_up) for spellings in sections])
+
+    def _ids(self, spellings: bytes, look_up: Callable[[str], int]) -> vec[i64]:
         words = vec[i64](capacity=len(spellings) // 4)
         start: i64 = 0
         code: i64 = _SEED
@@ -50,7 +53,7 @@ class KnownWords:
                 self._remember(spelling, word)
             words = append(words, word)
             start, code = end + 1, _SEED
-        return pack(words)
+        return words
 
     def _find(self, code: i64, spellings: bytes, start: i64, end: i64) -> i64:
         slots, known = self._slots, self._spellings

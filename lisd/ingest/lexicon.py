@@ -57,7 +57,8 @@ class Lexicon:
         self._restemmed: set[int] = set()
         self._unused: list[int] = []
 
-    def identify(self, language: str, spellings: bytes) -> bytes:
+    def identify(self, language: str, spellings: list[bytes]) -> bytes:
+        """The sequence that has these sections."""
         if language not in self._known:
             self._known[language] = KnownWords()
         return self._known[language].identify(spellings, lambda text: self._look_up(language, text))

@@ -124,7 +124,8 @@ class Writer:
         documents = self.transaction.documents
         old = documents.sequence(document)
         self._remove_words(document)
-        words = self.lexicon.identify(documents[document].language, field_spellings(name).encode())
+        spellings = [field_spellings(name).encode()]
+        words = self.lexicon.identify(documents[document].language, spellings)
         self._add_words(document, sequences.with_section(old, sequences.NAME, words))
 
     def drop_unused_words(self) -> None:

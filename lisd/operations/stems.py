@@ -153,7 +153,7 @@ class Stems:
                 batch = documents[start : start + _DOCUMENTS_AT_ONCE]
                 packed = snapshot.documents.sequences(d for d in batch if d in snapshot.everything)
             for sequence in packed:
-                body = sequences.sections(sequences.unpack(sequence))[sequences.BODY]
+                body = sequences.main_words(sequence, sequences.BODY)
                 yield [spelling[word] for word in body if word in spelling]
 
     def _spellings(self, typed: Sequence[str]) -> list[str]:

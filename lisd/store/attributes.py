@@ -1,5 +1,8 @@
 # mypyc: compile
-"""Attribute ids, as the lattice holds them: even for key terms, odd for tags."""
+"""Attribute ids, as the lattice holds them: each stands for a term, a key phrase or a tag.
+
+The lowest bits tell which. Terms are the commonest and get the even ids, which pack shortest.
+"""
 
 from lisd.store.meta import LAST_TAG, Meta
 from lisd.store.records import encode, pack, unpack
@@ -11,8 +14,12 @@ def term_attribute(term: int) -> int:
 
 
 def attribute_term(attribute: int) -> int | None:
-    """None for a tag."""
+    """None for a key phrase or a tag."""
     return None if attribute % 2 else attribute // 2
+
+
+def is_tag(attribute: int) -> bool:
+    return attribute % 4 == 1
 
 
 class TagAttributes:
@@ -32,7 +39,7 @@ class TagAttributes:
     def register(self, tag: str) -> int:
         attribute = self.attribute(tag)
         if attribute is None:
-            attribute = self._meta[LAST_TAG] + 2
+            attribute = self._meta[LAST_TAG] + 4
             self._meta[LAST_TAG] = attribute
             self._table.put(_key(tag), number_key(attribute))
             self._table.put(b"#" + number_key(attribute), pack(tag.casefold()))

@@ -24,7 +24,8 @@ from librt.vecs import append, vec
 from mypy_extensions import i32, i64, u8, u16, u32
 
 from lisd.store.numbers import Numbers
-from lisd.store.sequences import BODY, READINGS, count_words, sections, unpack
+from lisd.store.sequences import BODY, READINGS, count_words, sections
+from lisd.store.varints import unpack
 
 CHUNK_BITS: Final = 12
 CHUNK: Final = 1 << CHUNK_BITS

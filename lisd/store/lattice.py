@@ -2,7 +2,7 @@
 """The descriptions and their concept lattice, in three tables.
 
     rows      document  -> its attributes, ascending little-endian u32
-    columns   attribute -> its documents, a roaring bitmap; also all documents, and the counts
+    extents   attribute -> its documents, a roaring bitmap; also all documents, and the counts
     concepts  intent    -> upper covers, as `lisd.fca.incremental.records` packs them
 
 The bottom concept is not stored, unless some document has every attribute. Queries import this
@@ -25,7 +25,7 @@ Intent = tuple[int, ...]
 
 MAX_ATTRIBUTES: Final = 24  # in a description
 
-# Keys of the columns table that are no attribute's.
+# Keys of the extents table that are no attribute's.
 DESCRIBED: Final = b"\0described"
 TOTALS: Final = b"\0totals"
 TOTALS_FORMAT = struct.Struct("<3Q")  # concepts, edges and leaves, without the bottom
@@ -35,18 +35,19 @@ def pack_description(attributes: Sequence[int]) -> bytes:
     return struct.pack(f"<{len(attributes)}I", *attributes)
 
 
-def _attributes(packed: bytes) -> vec[i32]:
+def attributes_of(packed: bytes) -> vec[i32]:
+    """Of a packed description."""
     return vec[i32]([read_i32_le(packed, at) for at in range(0, len(packed), 4)])
 
 
 def _unpack_description(packed: bytes) -> Intent:
-    return tuple([int(attribute) for attribute in _attributes(packed)])
+    return tuple([int(attribute) for attribute in attributes_of(packed)])
 
 
 def shared_attributes(packed: bytes, other: bytes) -> list[int]:
     """Of two packed descriptions."""
-    theirs = _attributes(other)
-    return [int(attribute) for attribute in _attributes(packed) if attribute in theirs]
+    theirs = attributes_of(other)
+    return [int(attribute) for attribute in attributes_of(packed) if attribute in theirs]
 
 
 class Counts(NamedTuple):
@@ -59,9 +60,9 @@ class Counts(NamedTuple):
 
 
 class LatticeReader:
-    def __init__(self, rows: Table, columns: Table, concepts: Table) -> None:
+    def __init__(self, rows: Table, extents: Table, concepts: Table) -> None:
         self._rows = rows
-        self._columns = columns
+        self._extents = extents
         self._concepts = concepts
 
     def description(self, doc: int) -> Sequence[int]:
@@ -82,6 +83,7 @@ class LatticeReader:
         return self._bitmap(DESCRIBED)
 
     def column(self, attribute: int) -> BitMap:
+        """The documents whose row has it: the extent of its concept."""
         return self._bitmap(number_key(attribute))
 
     def upper_covers(self, intent: Sequence[int]) -> list[Intent] | None:
@@ -100,8 +102,8 @@ class LatticeReader:
         for key, packed in self._rows.scan():
             yield int.from_bytes(key), _unpack_description(packed)
 
-    def columns(self) -> Iterator[tuple[int, BitMap]]:
-        for key, packed in self._columns.scan():
+    def extents(self) -> Iterator[tuple[int, BitMap]]:
+        for key, packed in self._extents.scan():
             if key not in (DESCRIBED, TOTALS):
                 yield int.from_bytes(key), BitMap.deserialize(packed)
 
@@ -110,14 +112,14 @@ class LatticeReader:
 
     def totals(self) -> tuple[int, int, int]:
         """The stored concepts, the edges between them, and the leaves among them."""
-        packed = self._columns.get(TOTALS)
+        packed = self._extents.get(TOTALS)
         return TOTALS_FORMAT.unpack(packed) if packed else (0, 0, 0)
 
     def counts(self) -> Counts:
         objects = len(self._rows)
-        attributes = len(self._columns) - 2 if objects else 0
+        attributes = len(self._extents) - 2 if objects else 0
         return Counts(objects, attributes, *with_bottom(*self.totals()))
 
     def _bitmap(self, key: bytes) -> BitMap:
-        packed = self._columns.get(key)
+        packed = self._extents.get(key)
         return BitMap.deserialize(packed) if packed else BitMap()

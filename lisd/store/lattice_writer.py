@@ -75,9 +75,9 @@ class LatticeWriter:
         self._changed_rows: set[int] = set()
         self._changed_columns: set[int] = set()
 
-    def begin(self, rows: Table, columns: Table, concepts: Table) -> None:
-        self._rows, self._columns, self._concepts = rows, columns, concepts
-        reader = LatticeReader(rows, columns, concepts)
+    def begin(self, rows: Table, extents: Table, concepts: Table) -> None:
+        self._rows, self._extents, self._concepts = rows, extents, concepts
+        reader = LatticeReader(rows, extents, concepts)
         if self._loader is None:
             self._loader = _Loader(reader)
             self._context = self._loader.context()
@@ -133,7 +133,7 @@ class LatticeWriter:
     def flush(self) -> None:
         if self._changed_rows:
             self._flush_rows()
-            self._flush_columns()
+            self._flush_extents()
             self._flush_concepts()
 
     def _flush_if_due(self) -> None:
@@ -163,7 +163,7 @@ class LatticeWriter:
         self._rows.put_many(rows)
         self._changed_rows.clear()
 
-    def _flush_columns(self) -> None:
+    def _flush_extents(self) -> None:
         diagram = self._diagram
         changes = {
             DESCRIBED: _serialize(self._docs(NO_ATTRIBUTE)),
@@ -175,7 +175,7 @@ class LatticeWriter:
             else:
                 changes[number_key(attribute)] = b""
                 self._context.forget_column(attribute)
-        self._columns.update(changes)
+        self._extents.update(changes)
         self._changed_columns.clear()
 
     def _flush_concepts(self) -> None:

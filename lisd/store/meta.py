@@ -28,7 +28,7 @@ TURNOVER = Key("turnover", (0, 0))  # documents when all were described, and cha
 WORD_LIMIT = Key("limit of free words", 0)  # every id is below this
 TERM_LIMIT = Key("limit of free terms", 0)
 UNUSED_WORDS = Key("unused words", 0)
-LAST_TAG = Key("last tag", -1)  # its attribute
+LAST_TAG = Key("last tag", -3)  # its attribute
 
 
 class Meta:

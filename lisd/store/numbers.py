@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Iterable
 from typing import Final
 
-from librt.vecs import extend, vec
+from librt.vecs import append, extend, vec
 from mypy_extensions import i32, i64
 
 _BLOCK: Final = 1020  # numbers per record, which then fills one page
@@ -46,3 +46,22 @@ class Numbers:
 
 def numbers_of(values: Iterable[int]) -> Numbers:
     return Numbers(array("i", values).tobytes())
+
+
+def largest(values: vec[float], among: vec[i64], most: i64) -> list[int]:
+    """The positions with the largest positive values, best first. Earlier ones win ties."""
+    best = vec[i64](capacity=most)
+    least = 0.0
+    for position in among:
+        value = values[position]
+        if value > least:
+            if len(best) < most:
+                best = append(best, position)
+            slot = len(best) - 1
+            while slot and values[best[slot - 1]] < value:
+                best[slot] = best[slot - 1]
+                slot -= 1
+            best[slot] = position
+            if len(best) == most:
+                least = values[best[most - 1]]
+    return [int(position) for position in best]

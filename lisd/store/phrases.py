@@ -6,7 +6,8 @@ from typing import final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from lisd.store.sequences import NEXT_SECTION, find_word, pack_word
+from lisd.store.sequences import section_bounds
+from lisd.store.varints import number_at, pack_one, start_of
 
 
 @final
@@ -33,56 +34,34 @@ class Phrase:
         self._rarest: i64 = rarest
         self._opens = vec[bool]([False] * 256)  # the first bytes of the rarest place's words
         for word in places[rarest]:
-            self._opens[pack_word(word)[0]] = True
+            self._opens[pack_one(word)[0]] = True
         self._section = section
-        self._boundary = pack_word(NEXT_SECTION)
 
     def occurs_in(self, sequence: bytes) -> bool:
         start: i64 = 0
         end: i64 = len(sequence)
         section = self._section
         if section is not None:
-            for _ in range(section):
-                start = find_word(sequence, self._boundary, start) + 1
-            end = find_word(sequence, self._boundary, start)
+            start, end = section_bounds(sequence, section)
         opens, rarest = self._opens, self._places[self._rarest]
         for position in range(start, end):
             if (
                 opens[i64(sequence[position])]
                 and (position == 0 or sequence[position - 1] < 128)
-                and rarest.allows(_word_at(sequence, position)[0])
+                and rarest.allows(number_at(sequence, position)[0])
                 and self._stands_around(sequence, position)
             ):
                 return True
         return False
 
     def _stands_around(self, sequence: bytes, anchor: i64) -> bool:
-        position = _words_back(sequence, anchor, self._rarest)
+        position = anchor
+        for _ in range(self._rarest):
+            position = start_of(sequence, position - 1)
         for place in self._places:
             if not 0 <= position < len(sequence):
                 return False
-            word, position = _word_at(sequence, position)
+            word, position = number_at(sequence, position)
             if not place.allows(word):
                 return False
         return True
-
-
-def _word_at(sequence: bytes, position: i64) -> tuple[i64, i64]:
-    """The word, and where the next begins."""
-    word: i64 = 0
-    shift: i64 = 0
-    while True:
-        byte: i64 = sequence[position]
-        word |= (byte & 127) << shift
-        position, shift = position + 1, shift + 7
-        if byte < 128:
-            return word, position
-
-
-def _words_back(sequence: bytes, position: i64, count: i64) -> i64:
-    """Where the word `count` words earlier begins. Negative if there is none."""
-    for _ in range(count):
-        position -= 1
-        while position > 0 and sequence[position - 1] > 127:
-            position -= 1
-    return position

@@ -1,16 +1,16 @@
 # mypyc: compile
-"""A document as a sequence of word ids, packed seven bits to a byte.
+"""A document as a sequence of word ids. To other packages, its bytes are opaque.
 
 The sequence has five sections. Within one, a gap separates runs that no phrase may span.
 """
 
 from typing import Final
 
-from librt.strings import BytesWriter
 from librt.vecs import append, vec
-from mypy_extensions import i32, i64, u8
+from mypy_extensions import i32, i64
 
 from lisd.store.numbers import Numbers
+from lisd.store.varints import find, pack, pack_one, start_of, unpack
 
 GAP: Final = 0
 NEXT_SECTION: Final = 1
@@ -22,29 +22,14 @@ AUTHOR: Final = 2
 NAME: Final = 3
 READINGS: Final = 4  # other ways to read the body, such as `email` for `e-mail`
 
-
-def pack(words: vec[i64]) -> bytes:
-    data = BytesWriter()
-    for word in words:
-        while word > 127:
-            data.append(u8(word & 127 | 128))
-            word >>= 7
-        data.append(u8(word))
-    return data.getvalue()
+_BOUNDARY: Final = pack_one(NEXT_SECTION)
+_PASSAGES: Final = 12  # of a long body that is only sampled
+_PASSAGE: Final = 320  # bytes, or about 200 words
 
 
-def unpack(sequence: bytes) -> vec[i64]:
-    words = vec[i64]([0] * len(sequence))
-    count: i64 = 0
-    word: i64 = 0
-    shift: i64 = 0
-    for index in range(i64(len(sequence))):
-        byte: i64 = sequence[index]
-        word |= (byte & 127) << shift
-        words[count] = word
-        goes_on = byte >> 7  # used without a branch, which would be mispredicted at every word
-        count, word, shift = count + 1 - goes_on, word * goes_on, (shift + 7) * goes_on
-    return words[:count]
+def sequence_of(parts: list[vec[i64]]) -> bytes:
+    """From the words of each section."""
+    return _BOUNDARY.join([pack(part) for part in parts])
 
 
 def sections(words: vec[i64]) -> list[vec[i64]]:
@@ -58,14 +43,51 @@ def sections(words: vec[i64]) -> list[vec[i64]]:
     return found
 
 
+def section_bounds(sequence: bytes, section: i64) -> tuple[i64, i64]:
+    """In bytes."""
+    start: i64 = 0
+    for _ in range(section):
+        start = find(sequence, _BOUNDARY, start) + 1
+    end = find(sequence, _BOUNDARY, start)
+    return start, i64(len(sequence)) if end < 0 else end
+
+
 def with_section(sequence: bytes, section: int, replacement: bytes) -> bytes:
-    parts = [pack(part) for part in sections(unpack(sequence))]
-    parts[section] = replacement
-    return pack_word(NEXT_SECTION).join(parts)
+    start, end = section_bounds(sequence, section)
+    return sequence[:start] + replacement + sequence[end:]
+
+
+def main_words(sequence: bytes, section: i64) -> vec[i64]:
+    """A section's words in order, without other readings such as `sq lite` for SQLite."""
+    start, end = section_bounds(sequence, section)
+    words = unpack(sequence[start:end])
+    for index in range(len(words)):
+        if words[index] == GAP:
+            return words[:index]
+    return words
 
 
 def body_words(sequence: bytes) -> set[int]:
-    return {int(word) for word in sections(unpack(sequence))[BODY]}
+    return {int(word) for word in main_words(sequence, BODY)}
+
+
+def body_sample(sequence: bytes) -> vec[i64]:
+    """The words of a short body, or of a few evenly spaced passages of a long one."""
+    end = section_bounds(sequence, BODY)[1]
+    if end <= _PASSAGES * _PASSAGE:
+        return unpack(sequence[:end])
+    starts = [end * number // _PASSAGES for number in range(_PASSAGES)]
+    passages = [
+        sequence[start_of(sequence, at) : start_of(sequence, at + _PASSAGE)] for at in starts
+    ]
+    return unpack(b"".join(passages))
+
+
+def share_before(sequence: bytes, words: list[int]) -> float:
+    """Roughly how much of the body comes before the first of these words. Zero if none is there."""
+    end = section_bounds(sequence, BODY)[1]
+    places = [find(sequence, pack_one(word), 0) for word in words]
+    return min([float(place) / float(end) for place in places if 0 <= place < end], default=0.0)
 
 
 def length(sequence: bytes) -> int:
@@ -75,7 +97,10 @@ def length(sequence: bytes) -> int:
 
 
 class Tally:
-    """Distinct numbers in order of appearance, and how often each came."""
+    """Distinct numbers in order of appearance, and how often each came.
+
+    It takes at most `most` of them. Unlike a dict, it makes no object for a number.
+    """
 
     def __init__(self, most: i64) -> None:
         size: i64 = 8
@@ -115,16 +140,12 @@ def count_words(words: vec[i64]) -> Tally:
 
 def count_terms(sequence: bytes, term_of: Numbers) -> Tally:
     """What a document is about: the frequency of each term in its body and title."""
-    words = unpack(sequence)
-    tally = Tally(len(words))
-    section = 0
-    for word in words:
-        if word < FIRST_WORD:
-            section += 1
-            if section > TITLE:  # or a gap in the title, after which come its other readings
-                break
-        elif term_of.values[word]:
-            tally.add(i64(term_of.values[word]), 1)
+    body, title = main_words(sequence, BODY), main_words(sequence, TITLE)
+    tally = Tally(len(body) + len(title))
+    for words in (body, title):
+        for word in words:
+            if term_of.values[word]:
+                tally.add(i64(term_of.values[word]), 1)
     return tally
 
 
@@ -146,12 +167,8 @@ def shift_frequencies(
 
 
 def find_word(sequence: bytes, packed: bytes, start: i64) -> i64:
-    """Where a packed word next begins, or -1. The end of a longer word is no match."""
-    position: i64 = sequence.find(packed, start)
-    while position > 0 and sequence[position - 1] > 127:
-        position = sequence.find(packed, position + 1)
-    return position
+    return find(sequence, packed, start)
 
 
 def pack_word(word: int) -> bytes:
-    return pack(vec[i64]([word]))
+    return pack_one(word)

@@ -123,6 +123,10 @@ class Snapshot:
         tables = self._tables
         return LatticeReader(tables["rows"], tables["extents"], tables["concepts"])
 
+    def about(self, attribute: int) -> BitMap:
+        """The documents that `about:` finds for a key term. The bitmap is shared: leave it be."""
+        return self.cached(("about", attribute), lambda: self.lattice.column(attribute))
+
 
 class Transaction(Snapshot):
     """A snapshot that may be written to."""

@@ -59,6 +59,20 @@ class Vocabulary:
     def starting(self, folded: str = "") -> Iterator[Word]:
         return self._in_use(searchable(encode(folded)))
 
+    def ending(self, folded: str) -> list[Word]:
+        return self._having(encode(folded) + b"\0")
+
+    def containing(self, folded: str) -> list[Word]:
+        return self._having(encode(folded))
+
+    def _having(self, piece: bytes) -> list[Word]:
+        """It reads every word's key: an index of endings would cost each bulk load far more."""
+        found = []
+        for key, value in self._tables["words"].scan():
+            if 0 <= key.find(piece) < key.find(b"\0") and self.frequency[int.from_bytes(value)]:
+                found.append(Word(key, int.from_bytes(value)))
+        return found
+
     def _in_use(self, prefix: bytes) -> Iterator[Word]:
         frequency = self.frequency
         for key, value in self._tables["words"].scan(prefix):

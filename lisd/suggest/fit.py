@@ -12,9 +12,8 @@ from typing import Final, NamedTuple
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from lisd.store.numbers import Numbers
+from lisd.store.numbers import Numbers, largest
 from lisd.store.sequences import Tally
-from lisd.suggest.nearness import largest
 from lisd.suggest.profiles import Profile
 
 _RIDGE: Final = 0.3

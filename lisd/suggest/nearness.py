@@ -5,35 +5,16 @@ from math import log, sqrt
 from typing import Final
 
 from librt.strings import read_u32_le
-from librt.vecs import append, vec
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from lisd.store.chunks import Postings
-from lisd.store.numbers import Numbers
+from lisd.store.numbers import Numbers, largest
 from lisd.suggest.profiles import Profile
 
 _TELLING_TERMS: Final = 32
 _SHORT: Final = 20.0  # words added to every length, so that the shortest documents do not win
 _REPEATS: Final = [log(2.0 + count) for count in range(256)]
-
-
-def largest(values: vec[float], among: vec[i64], most: i64) -> list[int]:
-    """The positions with the largest positive values, best first. Earlier ones win ties."""
-    best = vec[i64](capacity=most)
-    least = 0.0
-    for position in among:
-        value = values[position]
-        if value > least:
-            if len(best) < most:
-                best = append(best, position)
-            slot = len(best) - 1
-            while slot and values[best[slot - 1]] < value:
-                best[slot] = best[slot - 1]
-                slot -= 1
-            best[slot] = position
-            if len(best) == most:
-                least = values[best[most - 1]]
-    return [int(position) for position in best]
 
 
 def telling_terms(profile: Profile, frequency: Numbers, size: i64, own: i64) -> dict[int, float]:

@@ -9,13 +9,10 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from lisd.store.numbers import Numbers
-from lisd.store.sequences import NEXT_SECTION, Tally, find_word, pack_word, unpack
+from lisd.store.sequences import BODY, TITLE, Tally, body_sample, main_words
 
 _OPENING: Final = 30.0  # words; a title and a first sentence say more than the rest
 _OPENING_BONUS: Final = 4.0
-_PASSAGES: Final = 12
-_PASSAGE: Final = 320  # bytes of a packed sequence, or about 200 words
-_BOUNDARY: Final = pack_word(NEXT_SECTION)
 
 
 class Profile:
@@ -64,25 +61,9 @@ def _looked_up(words: list[str], known: dict[str, int], look_up: Callable[[str],
 
 def stored_profile(sequence: bytes, term_of: Numbers, whole: bool) -> Profile:
     """Unless it is wanted whole, a long document is read in a few evenly spaced passages."""
-    body_end = find_word(sequence, _BOUNDARY, 0)
-    title = sequence[body_end + 1 : find_word(sequence, _BOUNDARY, body_end + 1)]
-    if whole or body_end <= _PASSAGES * _PASSAGE:
-        return Profile(_terms(sequence[:body_end], term_of), _terms(title, term_of))
-    starts = [body_end * number // _PASSAGES for number in range(_PASSAGES)]
-    passages = [
-        sequence[_word_start(sequence, at) : _word_start(sequence, at + _PASSAGE)] for at in starts
-    ]
-    return Profile(_terms(b"".join(passages), term_of), _terms(title, term_of))
+    body = main_words(sequence, BODY) if whole else body_sample(sequence)
+    return Profile(_terms(body, term_of), _terms(main_words(sequence, TITLE), term_of))
 
 
-def _word_start(sequence: bytes, position: i64) -> i64:
-    while position and sequence[position - 1] > 127:
-        position -= 1
-    return position
-
-
-def _terms(packed: bytes, term_of: Numbers) -> vec[i64]:
-    terms = unpack(packed)
-    for index in range(len(terms)):
-        terms[index] = i64(term_of.values[terms[index]])
-    return terms
+def _terms(words: vec[i64], term_of: Numbers) -> vec[i64]:
+    return vec[i64]([i64(term_of.values[word]) for word in words])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lisd.ingest.describe import Describer
 from lisd.query.language.syntax import to_text
-from lisd.store.attributes import attribute_term
+from lisd.store.attributes import is_tag
 from lisd.store.lattice_writer import induced
 from lisd.suggest.concepts import strength
 from lisd.suggest.evidence import count
@@ -23,7 +23,7 @@ def expected_features(around: Neighbourhood, kinds: tuple[KindName, ...]) -> Ite
     ranked = sorted(features, key=lambda attribute: (-features[attribute][0].support, attribute))
     for kind in kinds:
         for attribute in ranked:
-            if kind != ("tag" if attribute_term(attribute) is None else "topic"):
+            if kind != ("tag" if is_tag(attribute) else "topic"):
                 continue
             value, inductions = name(attribute), features[attribute]
             if kind == "tag" and not tags.is_open(value.value):

@@ -8,14 +8,15 @@ from lisd.ingest.known_words import KnownWords
 from lisd.store.chunks import CHUNK
 from lisd.store.numbers import Numbers
 from lisd.store.postings import Index
-from lisd.store.sequences import BODY, FIRST_WORD, TITLE, pack_word
+from lisd.store.sequences import BODY, FIRST_WORD, TITLE
 from lisd.store.table import Table
+from lisd.store.varints import pack_one
 
 pytestmark = pytest.mark.kernel
 
 
 def packed(words):
-    return b"".join(map(pack_word, words))
+    return b"".join(map(pack_one, words))
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -46,7 +47,7 @@ def test_many_words_at_once_equal_a_plain_count(tmp_path, seed):
 
 
 def test_known_words_answer_as_a_dict_does():
-    rng, known, ids = random.Random(0), KnownWords(), {"\0": 0, "\1": 1}
+    rng, known, ids = random.Random(0), KnownWords(), {"\0": 0}
 
     def look_up(spelling):
         assert spelling not in ids
@@ -55,7 +56,7 @@ def test_known_words_answer_as_a_dict_does():
 
     for _ in range(20):
         words = ["".join(rng.choices("abcdé图", k=rng.randint(1, 5))) for _ in range(100)]
-        words += ["\0", "\1"]
-        sequence = known.identify("".join(word + " " for word in words).encode(), look_up)
+        words += ["\0"]
+        sequence = known.identify(["".join(word + " " for word in words).encode()], look_up)
         assert sequence == packed(ids[word] for word in words)
     assert known.count == len(ids) > 600

@@ -47,7 +47,7 @@ def assert_exact(reader, model):
     edges = sum(map(len, whole.values()))
     assert reader.counts() == (len(model), len(attributes), len(whole), edges)
     assert dict(reader.descriptions()) == {doc: tuple(sorted(d)) for doc, d in model.items()}
-    assert {a: set(docs) for a, docs in reader.columns()} == {
+    assert {a: set(docs) for a, docs in reader.extents()} == {
         attribute: column_of(model, attribute) for attribute in attributes
     }
     assert set(reader.described()) == set(model)

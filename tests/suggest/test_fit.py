@@ -10,7 +10,8 @@ from mypy_extensions import i64
 
 from lisd.store.chunks import Postings, keys
 from lisd.store.numbers import numbers_of
-from lisd.store.sequences import BODY, NEXT_SECTION, pack
+from lisd.store.sequences import BODY, NEXT_SECTION
+from lisd.store.varints import pack
 from lisd.suggest.fit import Fit
 from lisd.suggest.nearness import Nearness, largest, telling_terms
 from lisd.suggest.network import Network

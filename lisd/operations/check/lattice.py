@@ -8,7 +8,7 @@ from pyroaring import BitMap
 from lisd.fca.mining.covers import upper_covers
 from lisd.ingest.describe import Describer
 from lisd.query.locate import address
-from lisd.store.attributes import attribute_term
+from lisd.store.attributes import attribute_term, is_tag
 from lisd.store.columns import PENDING
 from lisd.store.snapshot import Snapshot
 
@@ -25,12 +25,12 @@ def check_descriptions(snapshot: Snapshot) -> Iterator[str]:
             yield f"descriptions: document {document} has one, but does not exist"
         elif document not in pending:
             tags = {snapshot.tag_attributes.attribute(tag) for tag in describer.tags_of(document)}
-            if any(attribute_term(a) is None and a not in tags for a in description):
+            if any(is_tag(a) and a not in tags for a in description):
                 yield f"descriptions: {address(snapshot.documents[document])} has a stale tag"
     if described != lattice.described() or not snapshot.everything <= described | pending:
         yield "descriptions: some documents have none and are not waiting for one"
-    if dict(lattice.columns()) != expected:
-        yield "descriptions: the lattice's columns are not those of its rows"
+    if dict(lattice.extents()) != expected:
+        yield "descriptions: the lattice's extents are not those of its rows"
     for attribute, documents in expected.items():
         if (term := attribute_term(attribute)) is not None:
             record = snapshot.vocabulary.term(term)

@@ -2,19 +2,49 @@
 """Choosing the topics that divide a set of hits."""
 
 import math
-from typing import Final
+from typing import Final, NamedTuple
 
-from librt.strings import read_i32_le
 from librt.vecs import append, vec
 from mypy_extensions import i32, i64
+from pyroaring import BitMap
 
+from lisd.store.attributes import is_tag
+from lisd.store.lattice import attributes_of
 from lisd.store.numbers import Numbers
 from lisd.store.sequences import Tally
+from lisd.store.snapshot import Snapshot
 
 _REPEAT: Final = 0.25  # what a hit is worth to a topic once another topic has covered it
 _SINGLE: Final = 0.1  # a topic of one hit is a last resort
 _FEW_HITS: Final = 20  # with more, it is no resort at all
 _LEAST_GAIN: Final = 0.5  # so a few hits get a few topics, and not ten that say the same
+_SAMPLE: Final = 400  # topics are chosen on this many hits, and then counted on all
+_MOST_TWINS: Final = 2
+
+
+class Topic(NamedTuple):
+    attribute: int
+    documents: BitMap  # the hits that are about it
+    twins: list[int]  # other key terms with just those hits
+
+
+def divide(
+    snapshot: Snapshot, hits: BitMap, most: int, unwanted: list[int]
+) -> tuple[list[int], list[Topic]]:
+    """The key terms that all hits share, and the topics that best divide them, largest first."""
+    if not hits:
+        return [], []
+    sample = hits.to_array()[:: -(-len(hits) // _SAMPLE)].tolist()
+    topics, about = Topics(snapshot.lattice.packed_descriptions(sample)), snapshot.about
+    chosen = []
+    for _, topic, twins in topics.choose(
+        most, snapshot.term_frequency, len(snapshot.everything), unwanted
+    ):
+        documents = hits & about(topic)
+        twins = [twin for twin in twins[:_MOST_TWINS] if hits & about(twin) == documents]
+        chosen.append(Topic(topic, documents, twins))
+    chosen.sort(key=lambda topic: -len(topic.documents))
+    return [topic for topic in topics.shared() if hits <= about(topic)], chosen
 
 
 class Topics:
@@ -31,11 +61,9 @@ class Topics:
         starts = _zeros(self.documents + 1)
         place: i64 = 0
         for document in range(self.documents):
-            description = descriptions[document]
-            for index in range(0, i64(len(description)), 4):
-                attribute = i64(read_i32_le(description, index))
-                if not attribute & 1:
-                    topic = tally.add(attribute, 1)
+            for attribute in attributes_of(descriptions[document]):
+                if not is_tag(attribute):
+                    topic = tally.add(i64(attribute), 1)
                     topics[place], owners[place] = i32(topic), i32(document)
                     earlier[place], latest[topic] = latest[topic], i32(place + 1)
                     place += 1

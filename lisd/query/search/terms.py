@@ -38,6 +38,12 @@ class Terms:
     def starting(self, prefix: str) -> Spellings:
         return {found.id: found.spelling for found in self._vocabulary.starting(fold(prefix))}
 
+    def ending(self, suffix: str) -> Spellings:
+        return {found.id: found.spelling for found in self._vocabulary.ending(fold(suffix))}
+
+    def containing(self, piece: str) -> Spellings:
+        return {found.id: found.spelling for found in self._vocabulary.containing(fold(piece))}
+
     def stemmed(self, word: str) -> Spellings:
         """The word's own form, and its group in each language."""
         groups = [term.words.items() for term in self.of(word).values()]
