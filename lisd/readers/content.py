@@ -44,6 +44,8 @@ class Part:
     digest: bytes  # unchanged while only its neighbours, or a mail client's flags, change
     size: int
     locator: object  # where it lies, in terms that only its container understands
+    file_name: str = ""  # a member's own name, such as "a.txt"; a message has none
+    tags: tuple[str, ...] = ()  # labels, which a mail client rewrites without changing the digest
 
 
 def _encodable(text: str) -> str:

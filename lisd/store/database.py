@@ -14,15 +14,10 @@ import lmdb
 from lisd.model.errors import DamagedStoreError, StoreError
 from lisd.store.journal import sync_folder
 from lisd.store.records import BadRecordError
+from lisd.store.schema import TABLES
 from lisd.store.seal import Seal
 from lisd.store.table import Table
 
-TABLES = (
-    *("meta", "numbers", "columns", "marks", "tags"),
-    *("files", "messages", "skipped", "documents", "texts", "outlines", "sequences"),
-    *("words", "terms", "stems", "postings"),
-    *("rows", "extents", "concepts"),
-)
 _HEADROOM = 256 << 20
 _READERS = 1024
 _DAMAGE = (

@@ -12,7 +12,7 @@ from lisd.store.journal import Marks, Place
 from lisd.store.phrases import Phrase
 from lisd.store.records import BadRecordError, encode, pack, unpack
 from lisd.store.table import Table, bounded, number_key, searchable
-from lisd.store.texts import PackedText, unpack_extras
+from lisd.store.texts import PackedText, StoredText, unpack_extras
 
 _BATCH: Final = 256  # sequences in memory at once
 
@@ -172,6 +172,9 @@ class Documents:
         while (block := get(key + number_key(len(blocks)))) is not None:
             blocks.append(block)
         return blocks
+
+    def text(self, document: int) -> StoredText:
+        return StoredText(self.text_blocks(document))
 
     def outline(self, document: int) -> Outline:
         return unpack_extras(self._tables["outlines"].get(number_key(document)))[0]
