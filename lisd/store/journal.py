@@ -28,6 +28,10 @@ class Marks(NamedTuple):
     rejected: tuple[str, ...] = ()
     was: tuple[Place, ...] = ()  # earlier places of the document, whose marks these succeed
 
+    @property
+    def is_live(self) -> bool:
+        return True
+
     def is_empty(self) -> bool:
         return not (self.tags or self.automatic or self.rejected)
 
