@@ -1,26 +1,28 @@
 """Fit lisd/suggest/data/calibration.json, from the ModApte training articles alone.
 
 Each scenario is indexed for real. Every candidate of every question gives one row of signals and
-whether it was right, and a small network learns the chance of that. Takes about six minutes.
+whether it was right, and a small network learns the chance of that. Each network is a part that
+can be fitted alone, but `completion` builds on `labels`. Together they take about ten minutes.
 """
 
-import argparse
 import json
 import os
 import re
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from random import Random
 
 import numpy as np
-from harness import DATA
+from harness import run_parts
 from pyroaring import BitMap
 from sklearn.neural_network import MLPClassifier
+from suggestion_descriptions import Described, described
 from suggestion_scenarios import Article, Scenario, modapte, scenarios
 
 from lisd import Library
@@ -31,7 +33,9 @@ from lisd.operations import indexing
 from lisd.query.language.syntax import Value
 from lisd.readers.files import read_bytes
 from lisd.suggest import calibration
+from lisd.suggest.clues import USUAL_TRUST, Clue, trust
 from lisd.suggest.corpus import Corpus
+from lisd.suggest.induction import logit
 from lisd.suggest.kinds import Label, TagKind, TopicKind, elected
 from lisd.suggest.newcomer import Newcomer, text_newcomer
 from lisd.suggest.ranking import Neighbourhood
@@ -56,8 +60,11 @@ class Given:
             for label in labels:
                 self.columns[label].add(document)
 
+    def labels_of(self, document: int) -> list[str]:
+        return sorted(self.labels[document])
+
     def candidates(self, votes: Mapping[int, float]) -> list[Label]:
-        chosen = elected(votes, lambda document: sorted(self.labels[document]))
+        chosen = elected(votes, self.labels_of)
         return [Label(Value("tag", label), self.columns[label]) for label in chosen]
 
 
@@ -79,13 +86,57 @@ def newcomer_of(corpus: Corpus, text: str) -> Newcomer:
     return text_newcomer(corpus, text, read_bytes(text.encode()).title, "en")
 
 
+def numbers(corpus: Corpus) -> dict[int, int]:
+    """For each document, its place in the scenario's library."""
+    return {d: int(os.path.basename(record.path)[:5]) for d, record in corpus.snapshot.documents}
+
+
 def label_rows(scenario: Scenario, workers: Executor) -> Iterator[Row]:
     with indexed(scenario.library, workers, False) as corpus:
-        numbers = {d: int(os.path.basename(r.path)[:5]) for d, r in corpus.snapshot.documents}
-        kind = Given({d: scenario.library[number].labels for d, number in numbers.items()})
+        kind = Given({d: scenario.library[number].labels for d, number in numbers(corpus).items()})
         for question in scenario.questions:
-            for case in Neighbourhood(corpus, newcomer_of(corpus, question.text)).cases(kind):
+            for case in Neighbourhood(corpus, newcomer_of(corpus, question.text)).cases(kind, []):
                 yield scenario.name, case.signals, case.label.attribute.value in question.labels
+
+
+def completion_rows(scenario: Scenario, workers: Executor, random: Random) -> Iterator[Row]:
+    """Each scenario is described in two ways, since that is cheap beside indexing it."""
+    with indexed(scenario.library, workers, False) as corpus:
+        for library, questions in (described(scenario, random) for _ in range(2)):
+            documents = {d: library[number] for d, number in numbers(corpus).items()}
+            kind = Given({d: each.labels for d, each in documents.items()})
+            clues_of = clue_finder(documents, kind)
+            asked = list(zip(scenario.questions, questions, strict=True))
+            for article, question in random.sample(asked, min(len(asked), 50)):
+                if not (clues := clues_of(question)):
+                    continue
+                around = Neighbourhood(corpus, newcomer_of(corpus, article.text))
+                for case in around.cases(kind, clues):
+                    label = case.label.attribute.value
+                    if (
+                        case.completion
+                        and case.completion.say > 0.2
+                        and label not in question.given
+                    ):
+                        signals = [logit(calibration.by_words(case)), *case.completion.signals]
+                        yield scenario.name, signals, label in question.labels
+
+
+def clue_finder(documents: dict[int, Described], kind: Given) -> Callable[[Described], list[Clue]]:
+    columns: dict[tuple[str, str], BitMap] = defaultdict(BitMap)
+    for document, each in documents.items():
+        for pair in each.fields.items():
+            columns[pair].add(document)
+
+    @cache
+    def trust_of(name: str) -> float:
+        examples = BitMap(d for d in kind.examples if name in documents[d].fields)
+        return trust(examples, lambda d: columns[name, documents[d].fields[name]], kind.labels_of)
+
+    return lambda question: [
+        *(Clue(Value("tag", t), kind.columns[t], USUAL_TRUST) for t in sorted(question.given)),
+        *(Clue(Value(*pair), columns[pair], trust_of(pair[0])) for pair in question.fields.items()),
+    ]
 
 
 def topic_rows(scenario: Scenario, workers: Executor, random: Random) -> Iterator[Row]:
@@ -101,7 +152,7 @@ def topic_rows(scenario: Scenario, workers: Executor, random: Random) -> Iterato
                 return "the" if corpus.term(word[0].lower(), "en") in hidden else word[0]
 
             newcomer = newcomer_of(corpus, re.sub("[A-Za-z]+", masked, question.text))
-            for case in Neighbourhood(corpus, newcomer).cases(TopicKind(corpus, newcomer)):
+            for case in Neighbourhood(corpus, newcomer).cases(TopicKind(corpus, newcomer), []):
                 if corpus.evaluator.terms.about(case.label.attribute.value) in hidden:
                     yield scenario.name, case.signals, case.label.attribute in key_terms
 
@@ -131,23 +182,34 @@ def report(names: np.ndarray, scores: np.ndarray, right: np.ndarray) -> None:
         print(f"{part:24}" + "".join(f"{cell:>14}" for cell in cells))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=DATA)
-    articles, random = modapte(parser.parse_args().data, "train"), Random(0)
+def save(name: str, network: dict[str, object]) -> None:
+    file = Path(calibration.FILE)
+    networks = json.loads(file.read_text()) | {name: network}
+    file.write_text(json.dumps(networks).replace("[[", "[\n[").replace("], [", "],\n[") + "\n")
+
+
+def labels(data: Path, scratch: Path) -> None:
     with LocalWorkers(1) as workers:
-        labels = [row for each in scenarios(articles, 600, 0) for row in label_rows(each, workers)]
-        topics = [
-            row
-            for each in scenarios(articles, 200, 1)
-            if " topics " in each.name
-            for row in topic_rows(each, workers, random)
-        ]
-    networks = {"labels": fit(labels, 32), "topics": fit(topics, 4)}
-    Path(calibration.FILE).write_text(
-        json.dumps(networks).replace("[[", "[\n[").replace("], [", "],\n[") + "\n"
-    )
+        chosen = scenarios(modapte(data, "train"), 600, 0)
+        save("labels", fit([row for each in chosen for row in label_rows(each, workers)], 32))
+
+
+def completion(data: Path, scratch: Path) -> None:
+    random = Random(0)
+    with LocalWorkers(1) as workers:
+        chosen = scenarios(modapte(data, "train"), 400, 2)
+        rows = [row for each in chosen for row in completion_rows(each, workers, random)]
+    save("completion", fit(rows, 16))
+
+
+def topics(data: Path, scratch: Path) -> None:
+    random = Random(0)
+    with LocalWorkers(1) as workers:
+        chosen = (s for s in scenarios(modapte(data, "train"), 200, 1) if " topics " in s.name)
+        save(
+            "topics", fit([row for each in chosen for row in topic_rows(each, workers, random)], 4)
+        )
 
 
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, [labels, completion, topics])

@@ -6,7 +6,7 @@ The calibration of suggestions is fitted to these, so that it holds for more tha
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -30,6 +30,7 @@ class Scenario:
     name: str
     library: list[Article]  # one without labels is untagged
     questions: list[Article]
+    untold: list[Labels] = field(default_factory=list)  # what the last, untagged ones would get
 
 
 def modapte(data: Path, split: str) -> list[Article]:
@@ -282,4 +283,5 @@ def scenarios(articles: list[Article], count: int, seed: int) -> Iterator[Scenar
             f"{style.__name__} {labeller.__name__} {shape}",
             tagged + _labelled(rest, lambda _: frozenset()),
             questions,
+            [article.labels for article in rest],
         )

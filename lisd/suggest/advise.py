@@ -7,6 +7,7 @@ from itertools import chain, islice
 from lisd.model.errors import UsageError
 from lisd.query.language.syntax import to_text
 from lisd.suggest.calibration import probability
+from lisd.suggest.clues import tag_clues
 from lisd.suggest.corpus import Corpus
 from lisd.suggest.evidence import explain
 from lisd.suggest.kinds import KIND_TYPES
@@ -59,7 +60,8 @@ def advise(corpus: Corpus, newcomer: Newcomer, wanted: Wanted) -> tuple[Suggesti
 def _ranked(around: Neighbourhood, name: KindName, min_score: float) -> Iterator[Suggestion]:
     """Unless the whole ranking is wanted, leave out what another suggestion entails."""
     kind = KIND_TYPES[name](around.corpus, around.newcomer)
-    scored = [(probability(name, case), case) for case in around.cases(kind)]
+    clues = [] if name == "topic" else tag_clues(around.corpus, around.newcomer)
+    scored = [(probability(name, case), case) for case in around.cases(kind, clues)]
     chosen = [(score, case) for score, case in scored if score >= min_score]
     ranking = []
     for score, case in chosen:

@@ -8,6 +8,7 @@ import json
 import os
 from functools import cache
 
+from lisd.suggest.induction import logit
 from lisd.suggest.network import Network
 from lisd.suggest.ranking import Case
 from lisd.suggest.results import KindName
@@ -24,11 +25,20 @@ def _networks() -> dict[str, Network]:
         return {name: Network(**numbers) for name, numbers in json.load(file).items()}
 
 
+def by_words(case: Case) -> float:
+    """Copies are too rare in the fitted collections for the network to be trusted with them."""
+    return max(_networks()["labels"].probability(case.signals), min(case.by_copy, _SURE_OF_A_COPY))
+
+
 def probability(kind: KindName, case: Case) -> float:
     if kind != "topic":
-        # Copies are too rare in the fitted collections for the network to be trusted with them.
-        least = min(case.by_copy, _SURE_OF_A_COPY)
-        return min(max(_networks()["labels"].probability(case.signals), least), _SUREST)
+        chance = by_words(case)
+        if case.completion:
+            signals, say = case.completion
+            chance += say * (
+                _networks()["completion"].probability([logit(chance), *signals]) - chance
+            )
+        return min(chance, _SUREST)
     # A topic is one of thousands of terms, so a handful of documents may share it by chance.
     documents = len(case.label.documents)
     return min(

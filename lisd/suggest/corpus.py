@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from pyroaring import BitMap
 
+from lisd.query.language.syntax import Value
 from lisd.query.search.evaluate import Evaluator
 from lisd.store.chunks import Postings
 from lisd.store.postings import document_set
@@ -19,6 +20,12 @@ Key = TypeVar("Key", bound=Hashable)
 T = TypeVar("T")
 
 _MOST_REMEMBERED = 8192  # of each sort, which bounds memory while a backlog is judged
+
+
+def spread(documents: BitMap, most: int) -> list[int]:
+    """Evenly, from the first to the last."""
+    count = min(most, len(documents))
+    return [documents[len(documents) * number // count] for number in range(count)]
 
 
 def _remembered(read: Callable[["Corpus", Key], T]) -> Callable[["Corpus", Key], T]:
@@ -49,6 +56,12 @@ class Corpus:
     @_remembered
     def having(self, term: int) -> BitMap:
         return document_set(self.postings(term))
+
+    def tagged(self, tag: str) -> tuple[Value, BitMap]:
+        """A tag's condition, and the documents that the user gave it. Automatic ones are out."""
+        columns = self.snapshot.columns
+        spelling, documents = columns.column(("tag", tag))
+        return Value("tag", spelling), documents - columns.get(("automatic tag", tag))
 
     def profiles(self, documents: BitMap) -> list[Profile]:
         known: dict[int, Profile] = self.snapshot.cached("profiles", dict)

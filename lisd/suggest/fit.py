@@ -4,6 +4,9 @@
 With the examples as unit rows of X and the newcomer as q, the mix solves (XXᵀ + λI) mix = Xq.
 A ridge classifier trained on these examples would score any label as the sum of the mix over the
 examples that have it. So one solution serves every label, and nothing is ever trained or stored.
+
+scipy.sparse gives the same mix, but importing it takes three times as long as a whole
+`lisd suggest` (0.34 s against 0.12), and a fit of 300 examples then takes 1.5 ms against 0.9.
 """
 
 from math import log, sqrt

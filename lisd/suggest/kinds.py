@@ -1,7 +1,7 @@
 """Tags, folders and topics: which documents are their examples, and which may be suggested."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import NamedTuple, Protocol, TypeVar
 
 from pyroaring import BitMap
@@ -37,6 +37,9 @@ class Kind(Protocol):
     near: int  # how many of the nearest examples a fit takes
     far: int  # and how many others, which show what is ordinary
 
+    def labels_of(self, document: int) -> Iterable[Hashable]:
+        """An example's labels, in a form that serves to compare and count them."""
+
     def candidates(self, votes: Mapping[int, float]) -> list[Label]:
         """The labels most worth weighing, given some examples and the weight of each."""
 
@@ -68,10 +71,12 @@ class TagKind:
     near, far = 100, 200
 
     def __init__(self, corpus: Corpus, newcomer: Newcomer) -> None:
+        self._corpus = corpus
         self._snapshot = snapshot = corpus.snapshot
         self._entailment = snapshot.facts.entailment()
         self._manual = [tag for (tag,) in snapshot.facts.of(MANUAL)]
-        self._own = {tag.casefold() for tag in self._entailment.closure(newcomer.tags)}
+        own = self._entailment.closure(newcomer.tags + newcomer.automatic)
+        self._own = {tag.casefold() for tag in own}
         self._rejected = newcomer.rejected
         self.examples = snapshot.cached("tag examples", self._examples)
 
@@ -79,9 +84,9 @@ class TagKind:
         """A document that has only `todo` says as little against a tag as an untagged one."""
         columns = self._snapshot.columns
         doubtful = BitMap().union(*(columns.get(("tag", tag)) for tag in self._manual))
-        return columns.get(TAGGED) - BitMap(d for d in doubtful if not self._tags_of(d))
+        return columns.get(TAGGED) - BitMap(d for d in doubtful if not self.labels_of(d))
 
-    def _tags_of(self, document: int) -> list[str]:
+    def labels_of(self, document: int) -> list[str]:
         given = [t for t in self._snapshot.documents[document].user_tags if not self._is_manual(t)]
         return [tag.casefold() for tag in self._entailment.closure(given)]
 
@@ -94,12 +99,8 @@ class TagKind:
         return not any(self._entailment.entails(tag, rejected) for rejected in self._rejected)
 
     def candidates(self, votes: Mapping[int, float]) -> list[Label]:
-        columns, labels = self._snapshot.columns, []
-        for tag in elected(votes, self._tags_of):
-            spelling, documents = columns.column(("tag", tag))
-            given = documents - columns.get(("automatic tag", tag))
-            labels.append(Label(Value("tag", spelling), given, self.is_open(tag)))
-        return labels
+        tags = elected(votes, self.labels_of)
+        return [Label(*self._corpus.tagged(tag), self.is_open(tag)) for tag in tags]
 
     def entails(self, premise: Label, conclusion: Label) -> bool:
         return self._entailment.entails(premise.attribute.value, conclusion.attribute.value)
@@ -146,7 +147,7 @@ class FolderKind:
     def _name(self, folder: Column) -> str:
         return to_text(folder_condition(self._corpus.evaluator, folder.value))
 
-    def _folders_of(self, document: int) -> Iterable[str]:
+    def labels_of(self, document: int) -> Iterable[str]:
         """The deepest first."""
         folder = os.path.dirname(os.fsdecode(self._corpus.snapshot.documents[document].path))
         while folder not in self._roots and folder != "/":
@@ -157,7 +158,7 @@ class FolderKind:
 
     def candidates(self, votes: Mapping[int, float]) -> list[Label]:
         corpus, labels = self._corpus, []
-        for folder in elected(votes, self._folders_of):
+        for folder in elected(votes, self.labels_of):
             documents = corpus.snapshot.columns.get(("in", folder))
             attribute = folder_condition(corpus.evaluator, folder)
             is_open = self._own is None or self._own not in documents
@@ -180,7 +181,7 @@ class TopicKind:
         self._mentioned = set(newcomer.profile.terms)
         self.examples = corpus.snapshot.cached("topic examples", corpus.snapshot.lattice.described)
 
-    def _topics_of(self, document: int) -> list[int]:
+    def labels_of(self, document: int) -> list[int]:
         """A description that waits to be renewed may name a term that no document has now."""
         description = self._corpus.snapshot.lattice.description(document)
         terms = ((attribute, attribute_term(attribute)) for attribute in description)
@@ -189,7 +190,7 @@ class TopicKind:
 
     def candidates(self, votes: Mapping[int, float]) -> list[Label]:
         evaluator = self._corpus.evaluator
-        columns = {a: evaluator.column(a) for a in elected(votes, self._topics_of)}
+        columns = {a: evaluator.column(a) for a in elected(votes, self.labels_of)}
         return [Label(evaluator.name(a), column, len(column) > 1) for a, column in columns.items()]
 
     def entails(self, premise: Label, conclusion: Label) -> bool:

@@ -1,6 +1,7 @@
 """The document being judged, in the library's terms: the new object o* of Ferré's report."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from lisd.store.sequences import Tally
 from lisd.suggest.corpus import Corpus
@@ -8,14 +9,19 @@ from lisd.suggest.profiles import Profile, stored_profile, text_profile
 from lisd.text.languages import is_topical, stem
 from lisd.text.words import words
 
+if TYPE_CHECKING:
+    from lisd.readers.content import Content
+
 
 @dataclass(frozen=True)
 class Newcomer:
     profile: Profile
     language: str
     document: int | None = None  # its id, if the store has it or an earlier version of it
-    tags: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()  # the user's own
+    automatic: tuple[str, ...] = ()
     rejected: tuple[str, ...] = ()
+    content: "Content | None" = None  # unless the store has this very text
     tally: Tally | None = None  # of its known terms, unless the store has this very text
 
 
@@ -26,7 +32,8 @@ def stored_newcomer(corpus: Corpus, document: int) -> Newcomer:
         stored_profile(sequence, snapshot.vocabulary.term_of, True),
         record.language,
         document,
-        record.user_tags + record.automatic_tags,
+        record.user_tags,
+        record.automatic_tags,
         snapshot.marks.get(record.place).rejected,
     )
 

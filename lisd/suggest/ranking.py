@@ -7,18 +7,30 @@ from typing import Final, NamedTuple
 from pyroaring import BitMap
 
 from lisd.store.chunks import Postings
-from lisd.suggest.concepts import Association, strongest
-from lisd.suggest.corpus import Corpus
+from lisd.suggest.clues import Clue
+from lisd.suggest.concepts import Association, Attribute, strongest
+from lisd.suggest.corpus import Corpus, spread
 from lisd.suggest.fit import Fit
+from lisd.suggest.induction import Induction, inductions, logit
 from lisd.suggest.kinds import Kind, Label
 from lisd.suggest.nearness import Nearness, telling_terms
 from lisd.suggest.newcomer import Newcomer
 
 _MOST_POSTINGS: Final = 300_000
 _VOTERS: Final = 30
+_VOTERS_OF_A_CLUE: Final = 8
 _REASONS: Final = 6
+_NOTABLE_GAIN: Final = 0.1  # below this a clue is no evidence
+_FULL_SAY: Final = 0.3  # a gain; below it the score fades into that of the words alone
 _NEAR_COPY: Final = 0.9  # a cosine
 _FAINT: Final = 0.01  # added to a cosine or a share before taking its logarithm
+
+
+class Completion(NamedTuple):
+    """What the newcomer's own tags and field values add to its words."""
+
+    signals: list[float]
+    say: float  # from 0, if they leave the label's rate as it is, to 1
 
 
 class Case(NamedTuple):
@@ -28,6 +40,7 @@ class Case(NamedTuple):
     signals: list[float]  # what `lisd.suggest.calibration` turns into a probability
     concepts: list[Association]  # never empty
     by_copy: float  # its share of the mix if a near copy of the newcomer has it, else zero
+    completion: Completion | None
 
 
 class Neighbourhood:
@@ -58,31 +71,32 @@ class Neighbourhood:
         own = self.newcomer.document
         return documents if own is None else documents - BitMap([own])
 
-    def cases(self, kind: Kind) -> list[Case]:
+    def cases(self, kind: Kind, clues: list[Clue]) -> list[Case]:
         examples = self.others(kind.examples)
-        if not examples or not self.terms:
+        clues = [clue for clue in clues if clue.documents.intersect(examples)]
+        if not examples or not (self.terms or clues):
             return []
-        trial = _Trial(self, examples, self._sample(examples, kind.near, kind.near + kind.far))
-        return trial.cases(kind)
+        sample = self._sample(examples, kind.near, kind.far)
+        return _Trial(self, examples, sample, clues).cases(kind)
 
-    def _sample(self, examples: BitMap, near: int, size: int) -> BitMap:
+    def _sample(self, examples: BitMap, near: int, far: int) -> BitMap:
         """The nearest examples and an even spread of the rest."""
-        if len(examples) <= size:
+        if len(examples) <= near + far:
             return examples
-        sample = BitMap(self.nearest(examples, near))
-        far, count = size - near, len(examples)
-        sample.update([examples[count * number // far] for number in range(far)])
-        return sample
+        return BitMap(self.nearest(examples, near) + spread(examples, far))
 
 
 class _Trial:
     """One fit of the newcomer to a sample of one kind's examples."""
 
-    def __init__(self, around: Neighbourhood, examples: BitMap, sample: BitMap) -> None:
+    def __init__(
+        self, around: Neighbourhood, examples: BitMap, sample: BitMap, clues: list[Clue]
+    ) -> None:
         corpus = around.corpus
         self._around = around
         self._examples = examples
         self._sample = sample
+        self._clues = clues
         self._position = {document: position for position, document in enumerate(sample)}
         profiles = corpus.profiles(sample)
         self._fit = Fit(around.newcomer.profile, profiles, corpus.frequency, corpus.size)
@@ -92,32 +106,43 @@ class _Trial:
         fit = self._fit
         votes = {self._sample[position]: fit.mix[position] for position in fit.leading(_VOTERS)}
         labels = kind.candidates(votes)
-        members = [[self._position[d] for d in label.documents & self._sample] for label in labels]
+        rivals = [self._members(label.documents) for label in labels]
+        known = {label.attribute for label in labels}
+        labels += [each for each in kind.candidates(self._votes()) if each.attribute not in known]
         whole = fit.share(list(range(len(self._sample))))
         overall = [whole, log(fit.explained() + _FAINT), *fit.novelty()]
-        cases = []
-        for label, own in zip(labels, members, strict=True):
-            if not label.is_open:
-                continue
-            rival = fit.rival(own, members)
-            case = self._case(label, own, rival, overall)
-            if case.concepts:
-                cases.append(case)
-        return cases
+        cases = [self._case(label, rivals, overall) for label in labels if label.is_open]
+        return [case for case in cases if case.concepts]
 
-    def _case(self, label: Label, members: list[int], rival: float, overall: list[float]) -> Case:
+    def _members(self, documents: BitMap) -> list[int]:
+        return [self._position[document] for document in documents & self._sample]
+
+    def _votes(self) -> dict[int, float]:
+        """Each clue has one vote, which a few of its examples share."""
+        votes: dict[int, float] = {}
+        for clue in self._clues:
+            voters = spread(clue.documents & self._examples, _VOTERS_OF_A_CLUE)
+            for voter in voters:
+                votes[voter] = votes.get(voter, 0.0) + clue.trust / len(voters) + _FAINT
+        return votes
+
+    def _case(self, label: Label, rivals: list[list[int]], overall: list[float]) -> Case:
         fit, around = self._fit, self._around
-        having = label.documents & self._examples
-        reasons = fit.reasons(members, _REASONS)
-        concepts = strongest({term: self._extent(term) for term in reasons}, having)
+        having, members = label.documents & self._examples, self._members(label.documents)
+        reasons: dict[Attribute, BitMap] = {
+            term: self._extent(term) for term in fit.reasons(members, _REASONS)
+        }
+        concepts = strongest(reasons, having)
+        worth = concepts[0].worth if concepts else 0.0
         share, likeness = fit.share(members), fit.likeness(members)
+        rival, consistency = fit.rival(members, rivals), fit.consistency(members)
         signals = [
             share,
             log(max(share, 0) + _FAINT),
             rival,  # the most that another label gets from examples without this one
             log(max(rival, 0) + _FAINT),
             *overall,
-            fit.consistency(members),
+            consistency,
             *(log(cosine + _FAINT) for cosine in likeness),
             1 / max(len(having), 1),
             float(len(having) == 1),
@@ -125,10 +150,48 @@ class _Trial:
             float(len(having) == len(self._examples)),
             log(min(len(self._examples), 4000)),
             log(min(len(around.terms), 500)),
-            concepts[0].worth if concepts else 0.0,
+            worth,
             *self._naming(label, having),
         ]
-        return Case(label, signals, concepts, share if likeness.nearest > _NEAR_COPY else 0.0)
+        by_copy = share if likeness.nearest > _NEAR_COPY else 0.0
+        if not self._clues:
+            return Case(label, signals, concepts, by_copy, None)
+        found = sorted(inductions(self._clues, self._examples, having), key=lambda i: -i.chance)
+        speaking = [each.clue for each in found if each.gain > _NOTABLE_GAIN]
+        if speaking:  # clues come first, so that they win ties with words
+            extents: dict[Attribute, BitMap] = {
+                clue.condition: clue.documents & self._examples for clue in speaking
+            }
+            concepts = strongest(extents | reasons, having)
+        sharper = max(concepts[0].worth - worth, 0.0) if concepts else 0.0
+        words = [sharper, consistency, share, log(likeness.close + _FAINT), likeness.cohesion]
+        return Case(label, signals, concepts, by_copy, self._completion(found[0], found[-1], words))
+
+    def _completion(self, best: Induction, worst: Induction, words: list[float]) -> Completion:
+        """From the clues that speak most for and against a label, and how telling words are."""
+        gain, loss = max(best.gain, 0.0), max(-worst.gain, 0.0)
+        documents = len(self._around.others(best.clue.documents))
+        # A clue that the words lead one to expect adds little to them.
+        expected = self._fit.share(self._members(best.clue.documents))
+        # Whoever gave the tag had the chance to give the label too, which no field value shows.
+        is_vetted = best.clue.condition.field == "tag" and best.support == documents
+        signals = [
+            logit(best.base),
+            logit(best.chance),
+            logit(worst.chance),
+            gain,
+            loss,
+            gain * best.clue.trust,
+            gain * is_vetted,
+            (logit(best.chance) - logit(best.base)) * is_vetted,
+            gain / best.support,
+            gain * expected,
+            # A rule that few of a clue's documents bear out may only show what got tagged first.
+            gain * log(max(best.support / documents, _FAINT)),
+            gain * documents / self._around.corpus.size,
+            *words,
+        ]
+        return Completion(signals, min(max(gain, loss) / _FULL_SAY, 1.0))
 
     def _naming(self, label: Label, having: BitMap) -> tuple[float, float]:
         """What it means that the newcomer uses the label's own name, and that it does not."""

@@ -52,7 +52,9 @@ def _is_current(entry: Entry) -> bool:
 def sample_newcomer(corpus: Corpus, sample: "Sample") -> Newcomer:
     content = sample.content
     newcomer = text_newcomer(corpus, content.text, content.title, sample.language)
-    return replace(newcomer, tags=tuple(filter(None, map(clean_tag, content.tags))))
+    return replace(
+        newcomer, tags=tuple(filter(None, map(clean_tag, content.tags))), content=content
+    )
 
 
 def succeeding(snapshot: Snapshot, path: bytes, part: str, newcomer: Newcomer) -> Newcomer:
@@ -61,5 +63,10 @@ def succeeding(snapshot: Snapshot, path: bytes, part: str, newcomer: Newcomer) -
     if entry is None or entry.document is None:
         return newcomer
     marks = snapshot.marks.get(snapshot.documents[entry.document].place)
-    tags = newcomer.tags + marks.tags + marks.automatic
-    return replace(newcomer, document=entry.document, tags=tags, rejected=marks.rejected)
+    return replace(
+        newcomer,
+        document=entry.document,
+        tags=newcomer.tags + marks.tags,
+        automatic=marks.automatic,
+        rejected=marks.rejected,
+    )

@@ -103,8 +103,8 @@ def test_strict_gives_exactly_the_expected_features_by_support(notes):
 def test_a_longer_explanation_must_be_clearly_stronger():
     members = BitMap(range(50))
     wide, other = BitMap(range(80)), members | BitMap(range(100, 130))
-    assert set(strongest({1: wide, 2: other}, members)[0].terms) == {1, 2}
-    assert strongest({1: wide, 2: members | BitMap([99])}, members)[0].terms == (2,)
+    assert set(strongest({1: wide, 2: other}, members)[0].intent) == {1, 2}
+    assert strongest({1: wide, 2: members | BitMap([99])}, members)[0].intent == (2,)
     assert strongest({1: BitMap([99])}, members) == []
     assert strength(1, 1) < strength(9, 10) < strength(90, 100) < 0.9
 

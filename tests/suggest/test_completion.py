@@ -1,0 +1,122 @@
+"""Suggestions complete the description so far: own tags and field values count beside words."""
+
+import math
+from random import Random
+
+import pytest
+from homes import prose
+from pyroaring import BitMap
+
+from lisd.suggest.advise import Wanted
+from lisd.suggest.clues import USUAL_TRUST, trust
+from lisd.suggest.induction import chance
+
+
+def note(home, name, random, subject=None, **fields):
+    """Without a subject, its words tell nothing."""
+    head = "".join(f"{key}: {value}\n" for key, value in fields.items())
+    return home.write(f"{name}.md", (head and f"---\n{head}---\n") + prose(random, subject))
+
+
+def ask(home, file, kind="tag", **options):
+    (advice,) = home.library.suggestions.for_file(file, Wanted((kind,), **options))
+    return advice.suggestions
+
+
+def attributes(home, file, kind="tag", **options):
+    return [suggestion.attribute for suggestion in ask(home, file, kind, **options)]
+
+
+def assert_runs(home, suggestion):
+    for evidence in suggestion.evidence:
+        assert home.library.count(evidence.query) == evidence.documents
+        assert home.library.count(f"{evidence.query} {suggestion.attribute}") == evidence.having
+
+
+@pytest.mark.parametrize("others", [0, 40])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_tag_that_always_goes_with_the_documents_own_is_suggested(home, seed, others):
+    random = Random(seed)
+    for number in range(20):
+        note(home, f"a{number}", random, tags="[invoice, accounts]")
+    for number in range(others):
+        note(home, f"b{number}", random, tags=random.choice(["letter", "memo"]))
+    file = note(home, "new", random, tags="invoice")
+    home.index()
+    (suggestion,) = ask(home, file)
+    evidence = suggestion.evidence[0]
+    assert (suggestion.value, evidence.shared) == ("accounts", ("tag:invoice",))
+    assert (evidence.having, evidence.documents) == (20, 20)
+    assert_runs(home, suggestion)
+    assert attributes(home, note(home, "../outside", random, tags="invoice")) == ["tag:accounts"]
+    if others:
+        assert attributes(home, note(home, "../plain", random)) == []
+
+
+def test_a_tag_suggests_a_folder(home):
+    random = Random(0)
+    for number in range(30):
+        folder, tag = [("2023", "invoice"), ("old", "letter"), ("misc", "memo")][number % 3]
+        note(home, f"{folder}/{number}", random, tags=tag)
+    home.index()
+    assert attributes(home, note(home, "../new", random, tags="letter"), "folder") == ["in:old"]
+
+
+def test_a_tag_that_goes_with_anything_leaves_the_words_their_say(notes):
+    notes.library.tags.add("urgent", *notes.library.paths("name:0 OR name:1"))
+    file = notes.write("new.txt", "garden")
+    notes.library.tags.add("urgent", file)
+    assert notes.values(file) == ["garden"]
+
+
+def test_an_automatic_tag_is_no_clue(notes):
+    file = notes.write("new.txt", "money")
+    notes.home.index()
+    before = {s.value: s.score for s in notes.ask(file, min_score=0)}
+    assert notes.automate() == 1
+    del before["money"]
+    assert {s.value: s.score for s in notes.ask(file, min_score=0)} == before
+
+
+def test_evidence_names_whole_words(home):
+    random = Random(0)
+    for number in range(8):
+        head = f"---\ntitle: SQLite GraphQL\ntags: db\n---\n{number} "
+        home.write(f"a{number}.md", head + prose(random))
+        note(home, f"b{number}", random, tags="other")
+    file = home.write("new.md", "---\ntitle: SQLite GraphQL\n---\nHello")
+    home.index()
+    shared = {word for e in ask(home, file, min_score=0)[0].evidence for word in e.shared}
+    assert shared == {"sqlite", "graphql"}
+
+
+@pytest.mark.parametrize(("having", "documents"), [(0, 1), (1, 1), (3, 4), (0, 20), (20, 20)])
+def test_a_chance_is_what_drawing_the_documents_one_by_one_would_give(having, documents):
+    """A beta-binomial is Pólya's urn, which needs no beta function."""
+    base, trusted = 0.3, 0.4
+
+    def urn(yes, no):
+        total = 0
+        for prior, weight in ((0.16, 0.2), (0.48, 3), (0.36, 300)):
+            ways = math.prod(weight * base + n for n in range(yes))
+            ways *= math.prod(weight * (1 - base) + n for n in range(no))
+            total += (prior + 0.02) * ways / math.prod(weight + n for n in range(yes + no))
+        return total
+
+    expected = urn(having + 1, documents - having) / urn(having, documents - having)
+    assert chance(having, documents, base, trusted) == pytest.approx(expected)
+
+
+def test_a_field_is_trusted_as_far_as_its_values_decide_labels():
+    random, examples = Random(0), BitMap(range(200))
+    labels = [random.randrange(5) for _ in examples]
+
+    def trust_in(values):
+        def sharing(document):
+            return BitMap(d for d in examples if values[d] == values[document])
+
+        return trust(examples, sharing, lambda document: [labels[document]])
+
+    assert trust_in([(label, random.randrange(8)) for label in labels]) > 0.9
+    assert trust_in([random.randrange(24) for _ in labels]) < 0.2
+    assert trust_in(list(examples)) == USUAL_TRUST
