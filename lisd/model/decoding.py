@@ -1,5 +1,7 @@
 """From bytes to text, for documents, context files and settings alike."""
 
+from contextlib import suppress
+
 from lisd.model.errors import LisdError
 
 _UNICODE = "ascii utf-8 utf-8-sig utf-16 utf-16-be utf-16-le utf-32 utf-32-be utf-32-le"
@@ -9,10 +11,10 @@ _LEGACY = """
     iso8859-1 iso8859-2 iso8859-5 iso8859-6 iso8859-7 iso8859-8 iso8859-9 mac-roman cp850
     cp866 big5hkscs gb18030 cp932 cp949 euc_jis_2004 euc_kr iso2022_jp_2 iso2022_jp_ext iso2022_kr
 """
-# These read the same in every one of them, and chardet takes as long as all other reading.
-_PLAIN = bytes(range(32, 127)) + b"\t\n\r"
+_NO_CONTROLS = bytes(range(32, 127)) + bytes(range(128, 256)) + b"\t\n\r\f"
 # Programs write these labels and mean the larger encoding.
 _MEANT = {"iso8859-1": "cp1252", "shift_jis_2004": "cp932", "euc_kr": "cp949"}
+_SURE = 10  # valid characters of UTF-8 to each invalid byte, to overrule a legacy label
 
 
 class NotTextError(LisdError):
@@ -22,17 +24,21 @@ class NotTextError(LisdError):
 def decoded(data: bytes, declared: str | None = None, errors: str = "strict") -> str:
     """The text, without a byte-order mark. `errors` is as for `bytes.decode`.
 
-    `declared` is the encoding that a page or a message names. It stands in for all the legacy
-    ones, but not for Unicode, since a label outlives saving the file again.
+    `declared` is the encoding that a page or a message names. It is believed, invalid bytes or not,
+    unless the file has plainly been saved again in another.
     """
-    if not data.translate(None, _PLAIN):
-        return data.decode()
+    # Nearly every file is UTF-8, and chardet takes as long as all other reading.
+    if not data.translate(None, _NO_CONTROLS):
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
+    if declared and (encoding := _believed(declared, data)):
+        return data.decode(encoding, errors).removeprefix("\ufeff")
     import chardet  # slow to load, and a folder of PDFs does without it
 
     found = chardet.detect(
         data,
         max_bytes=len(data) + 1,
-        include_encodings=_candidates(declared),
+        include_encodings=f"{_UNICODE} {_LEGACY}".split(),
         no_match_encoding="utf-8",
         prefer_superset=True,
         compat_names=False,
@@ -42,9 +48,16 @@ def decoded(data: bytes, declared: str | None = None, errors: str = "strict") ->
     return data.decode(found["encoding"], errors).removeprefix("\ufeff")
 
 
-def _candidates(declared: str | None) -> list[str]:
+def _believed(declared: str, data: bytes) -> str | None:
     from chardet.registry import lookup_encoding
 
-    label = lookup_encoding(declared or "ascii") or "ascii"
-    legacy = _LEGACY if label in _UNICODE.split() else _MEANT.get(label, label)
-    return f"{_UNICODE} {legacy}".split()
+    if b"\0\0" in data or data.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in data[:8]:
+        return None  # UTF-16, UTF-32 or no text at all, which chardet tells apart
+    # In a legacy encoding, few of the bytes past ASCII happen to form characters of UTF-8.
+    valid = data.decode(errors="ignore")
+    invalid = len(data) - len(valid.encode())
+    characters = len(valid) - len(valid.encode("ascii", "ignore"))
+    label = lookup_encoding(declared)
+    if label is None or label in _UNICODE.split():
+        return "utf-8" if characters >= max(invalid, 1) else None
+    return "utf-8" if characters > _SURE * invalid else _MEANT.get(label, label)

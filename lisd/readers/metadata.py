@@ -3,6 +3,8 @@
 import datetime
 import re
 
+from lisd.readers.dates import date_of, written_dates
+
 MAX_TITLE = 250  # a longer first line is a paragraph
 _FIRST_LINE = re.compile(r"^.*?[^\W\d_].*", re.MULTILINE)
 _ORNAMENTS = " \t#=*"
@@ -10,16 +12,11 @@ _PLACEHOLDER = (
     r"(?i)(untitled|unknown|no title|(powerpoint |word )?(presentation|document)|slide|title)"
     r"[- \d]*|untitled document|microsoft \w+ - .*|.*\.(docx?|pdf|dvi|tex|rtf|odt|indd|pptx?|xlsx?)"
 )
-_NUMERIC_DATES = (
-    r"(?:D:)?(?P<y>\d{4})(?P<m>\d\d)(?P<d>\d\d)",
-    r"(?P<y>\d{4})(?:[-/.](?P<m>\d\d?)(?:[-/.](?P<d>\d\d?))?)?(?!\d)",
-    r"(?P<d>\d\d?)\.(?P<m>\d\d?)\.(?P<y>\d{4})",
-    r"(?P<d>1[3-9]|[23]\d)[-/](?P<m>\d\d?)[-/](?P<y>\d{4})",
-    r"(?P<m>\d\d?)[-/](?P<d>1[3-9]|[23]\d)[-/](?P<y>\d{4})",
-    r"(?P<m>\d\d?)[-/](?P<d>(?P=m))[-/](?P<y>\d{4})",
+# As programs write them: 20240325, D:20240325100000 in a PDF, 2024-03-25T10:00, 2024-03 and 2024
+_STAMP = re.compile(
+    r"(?:D:)?(\d{4})(?:(\d\d)(\d\d)|(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?(?=$|[T,]|\s+\d\d?:|\.$))"
 )
-_WORDY_DATES = ("%B %d %Y", "%b %d %Y", "%d %B %Y", "%d %b %Y", "%B %Y", "%b %Y")
-_EARLIEST_YEAR = 1602  # programs write 0101 or 1601 for "no date"
+_LONGEST_DATE = 80  # characters, with a weekday before it
 
 
 def first_line(text: str) -> str:
@@ -40,18 +37,9 @@ def title_of(stated: str, text: str) -> str:
 
 def parse_date(written: str) -> datetime.date | None:
     """None if it is no date or, like 01/02/2024, could be two. A year or month is its first day."""
-    written = written.strip()
-    for pattern in _NUMERIC_DATES:
-        if found := re.match(pattern, written):
-            try:
-                date = datetime.date(int(found["y"]), int(found["m"] or 1), int(found["d"] or 1))
-            except ValueError:
-                return None
-            return date if date.year >= _EARLIEST_YEAR else None
-    if found := re.match(r".{3,20}?\d{4}", re.sub(r"(?<=\d)(st|nd|rd|th)|[,.]", "", written)):
-        for form in _WORDY_DATES:
-            try:
-                return datetime.datetime.strptime(found[0], form).date()
-            except ValueError:
-                continue
-    return None
+    written = written.strip()[:_LONGEST_DATE]
+    if found := _STAMP.match(written):
+        month, day = found[2] or found[4] or 1, found[3] or found[5] or 1
+        return date_of(int(found[1]), int(month), int(day))
+    dates = written_dates(written) if written else []
+    return dates[0].readings[0] if dates and len(dates[0].readings) == 1 else None

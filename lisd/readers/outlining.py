@@ -2,6 +2,7 @@
 
 # mypyc: compile
 
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from lisd.model.values import Outline, Section, Span
@@ -32,6 +33,12 @@ def gaps(spans: Sequence[Span], length: int) -> list[Span]:
     if position < length:
         found.append((position, length))
     return found
+
+
+def is_within(spans: Sequence[Span], position: int) -> bool:
+    """Whether one of the spans, which are in order, holds the character there."""
+    before = bisect_left(spans, (position + 1, 0))
+    return before > 0 and position < spans[before - 1][1]
 
 
 def _merged(spans: Sequence[Span]) -> list[Span]:
@@ -70,9 +77,11 @@ class TextBuilder:
         self.add(text)
         self.mark_heading(self.length - len(text))
 
-    def add_outlined(self, text: str, outline: Outline) -> None:
-        """Add what another reader gave. Its sections are left to the caller to label."""
+    def add_outlined(self, text: str, outline: Outline, within: str = "") -> None:
+        """Add what another reader gave. Given `within`, its sections become "WITHIN, page 2"."""
         shift = self.length
+        for section in outline.sections if within else ():
+            self._sections.append(Section(section.start + shift, f"{within}, {section.label}"))
         self._not_prose += [(start + shift, end + shift) for start, end in outline.not_prose]
         self._headings += [(start + shift, end + shift) for start, end in outline.headings]
         self.add(text)

@@ -14,7 +14,7 @@ from lisd.model.values import Span
 _TECHNICAL: Final = re.compile(
     r"""
       [@\\=] | [^\W_]_+[^\W_] | ^_ | ::          # an address, a command, an identifier
-    | ^[~.]*/ | /.*[/.]\w | :// | \w!\w.*!       # a path or a URL, but not and/or
+    | ^[~.]*/ | /.*[/.][^\W\d] | :// | \w!\w.*!       # a path or a URL, but not and/or
     | \w\w\.(?!js\b)[a-z] | \b[a-z][\w-]*\.js\b  # a host or a file, but not e.g. or Node.js
     | \w\((?!e?[ns]?\)\W*$)\w | \w\(\)           # a call, but not word(s)
     """,
@@ -65,6 +65,8 @@ def _add_runs(text: str, start: i64, end: i64, spans: list[Span]) -> None:
 
 def _add_run(text: str, start: i64, end: i64, spans: list[Span]) -> None:
     run = text[start:end]
+    if run.startswith(("#", "(#")):  # a tag, such as #to_read
+        return
     if (len(run) > _LONGEST_WORD and run.isascii()) or _TECHNICAL.search(run.lstrip("([")):
         spans.append((start, start + len(run.rstrip(_CLOSING))))
 

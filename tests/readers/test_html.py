@@ -41,3 +41,19 @@ def test_text_is_what_a_browser_shows(source, words):
 def test_a_declared_encoding_counts_only_while_it_is_true(declared, actual):
     text = "Le cœur du café est fermé à midi, 5 €"
     assert read_bytes(f'<meta charset="{declared}">{text}'.encode(actual), "a.htm").text == text
+
+
+def test_a_reading_above_a_word_does_not_split_it():
+    page = read_bytes(
+        "<ruby>東<rt>とう</rt>京<rp>(</rp><rt>きょう</rt></ruby>の話".encode(), "a.html"
+    )
+    assert (page.text, page.aside.split()) == ("東京の話", ["とう", "きょう"])
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("Müll", "utf-8"), ("契約書", "shift_jis"), ("契約書", "iso-2022-jp"), ("계약서", "euc-kr")],
+)
+def test_an_invalid_byte_costs_only_itself(text, encoding):
+    data = f'<meta charset="{encoding}">{text} '.encode(encoding) + b"\x81 end"
+    assert read_bytes(data, "a.html").text.split() == [text, "\ufffd", "end"]

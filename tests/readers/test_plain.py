@@ -108,6 +108,9 @@ def test_title(name, text, title):
         ("tags:\n\t- a\n\t- b", ("a", "b")),
         ("Tags: garden, to read,", ("garden", "to read")),
         ("tags:garden", ("garden",)),
+        ("tags: classic hollywood", ("classic", "hollywood")),
+        ("tags: 'to read'", ("to read",)),
+        ("tags: [work, tax] #todo", ("work", "tax")),
         ("tags: [no, 1.10, 007]", ("no", "1.10", "007")),
         ("tags: #garden #home", ("garden", "home")),
         ("tags: [#garden, C#, '#home']", ("garden", "C#", "home")),
@@ -165,7 +168,7 @@ def test_latex():
     )
     assert (content.title, content.author) == ("Die Säure im Gefäß", "A, B")
     assert content.date == datetime.date(2024, 3, 5)
-    assert content.text.endswith("Café garçon naïve \\url{x} \\label{y} hyphen")
+    assert content.text.split()[-5:] == ["Café", "garçon", "naïve", "x", "hyphen"]
 
 
 def test_escapes_and_codes_do_not_hide_words():

@@ -127,7 +127,8 @@ class _Page:
                 self._starts[name] = self.text.length
                 self._write(" ")
             if not details["dest_url"].startswith("data:"):
-                (self.targets if is_link else self.hidden).append(details["dest_url"])
+                is_file = is_link and details["link_type"] != "Email"
+                (self.targets if is_file else self.hidden).append(details["dest_url"])
             if details["title"]:
                 self.hidden.append(details["title"])
         elif name == "List":

@@ -1,11 +1,11 @@
 """What a note refers to in its text: `#tags`, and other notes."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterable
 from urllib.parse import unquote
 
 from lisd.model.values import FieldValue, Outline
+from lisd.readers.outlining import is_within
 
 # The sign comes first because a pattern that starts with a literal is sought ten times as fast.
 _TAG = re.compile(
@@ -13,13 +13,16 @@ _TAG = re.compile(
 )
 _NO_TAG = re.compile(
     r"""
-      [\W\d_]*  | \d+[a-z]{1,2} | \d+[-/].*                          # issue #42, flat #4b
+      [\W\d_]*  | \d+[a-z]{1,2}                                      # issue #42, flat #4b
     | (?i:(?=.*\d)(?:[\da-f]{3}|[\da-f]{6,}) | ([a-f])\1{2}(?:\1{3})?)  # a colour or a commit
     | include | define | undef | ifn?def | if | elif | else | endif | pragma
     """,
     re.VERBOSE,
 )
-_ELSEWHERE = re.compile(r"(?i)//|www\.|[a-z][a-z\d+.-]*://|(?:mailto|tel|data|doi|id|javascript):")
+WIKI_LINK = re.compile(r"\[\[(\w[^][|\n]*+)[^][\n]*+\]\]")
+_ELSEWHERE = re.compile(
+    r"(?i)//|\*|www\.|[a-z][a-z\d+.-]*://|(?:mailto|tel|data|doi|id|javascript):"
+)
 _NOTE_EXTENSION = re.compile(r"(?i)\.(?:md|markdown|mdx|org|rst|txt)$")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 
@@ -30,16 +33,18 @@ def inline_tags(text: str, outline: Outline, source: str) -> tuple[str, ...]:
         return ()
     tags = []
     for found in _TAG.finditer(text):
-        before = bisect_right(outline.not_prose, (found.start(), len(text)))
-        start, end = outline.not_prose[before - 1] if before else (0, 0)
-        # A tag such as #to_read or #a/b/c is a technical span of its own.
-        is_whole_span = (start, end) == found.span()
-        if (end <= found.start() or is_whole_span) and not _NO_TAG.fullmatch(found[1]):
+        if not is_within(outline.not_prose, found.start()) and not _NO_TAG.fullmatch(found[1]):
             tags.append(found[1].rstrip("-/_"))
     if tags and source is not text:
         written = {tag.rstrip("-/_") for tag in _TAG.findall(source)}
         tags = [tag for tag in tags if tag in written]
     return tuple(tags)
+
+
+def wiki_links(text: str, outline: Outline) -> list[str]:
+    """The targets of the `[[links]]` in a text that has no markup otherwise."""
+    links = WIKI_LINK.finditer(text) if "[[" in text else ()
+    return [link[1] for link in links if not is_within(outline.not_prose, link.start())]
 
 
 def link_fields(targets: Iterable[str], source: str = "text") -> tuple[FieldValue, ...]:
@@ -53,5 +58,5 @@ def link_fields(targets: Iterable[str], source: str = "text") -> tuple[FieldValu
 
 
 def _name(target: str) -> str:
-    path = unquote(target.partition("#")[0]).rstrip("/\\")
+    path = unquote(re.split("#|::", target)[0]).rstrip("/\\")
     return _NOTE_EXTENSION.sub("", path.rpartition("/")[2].strip())
