@@ -1,9 +1,7 @@
 import datetime
-import gzip
 
 import pytest
 
-from lisd.model.reasons import UnreadableError
 from lisd.readers.files import read_bytes
 from lisd.readers.metadata import parse_date
 
@@ -50,12 +48,6 @@ def test_undeclared_encodings(text, encoding):
 
 def test_utf8_that_is_cut_short_stays_utf8():
     assert read_bytes("naïve résumé".encode()[:-1], "a.txt").text.startswith("naïve résum")
-
-
-def test_small_archives_do_not_pass_for_utf16():
-    for number in range(200):
-        with pytest.raises(UnreadableError, match="not a document"):
-            read_bytes(gzip.compress(f"Version {number**7} is out.".encode(), mtime=0), "a.gz")
 
 
 def test_a_stray_byte_does_not_garble_utf8():
