@@ -95,6 +95,7 @@ class Writer:
         document = limit if len(everything) == limit else everything.flip(0, limit).min()
         transaction.documents.put_text(document, text)
         self._put_record(document, record, [], facets(record, self.entailment))
+        transaction.quantities.refile(document, (), record.values)
         self._add_words(document, self.lexicon.identify(analysis.language, analysis.spellings))
         transaction.columns.edit(PENDING).add(document)
         self._turnover += 1
@@ -103,35 +104,41 @@ class Writer:
     def remove(self, document: int) -> None:
         transaction = self.transaction
         self._remove_words(document)
-        for facet in (PENDING, *facets(transaction.documents[document], self.entailment)):
+        record = transaction.documents[document]
+        transaction.quantities.refile(document, record.values, ())
+        for facet in (PENDING, *facets(record, self.entailment)):
             transaction.columns.edit(facet).discard(document)
         transaction.lattice_writer.remove(document)
         transaction.documents.delete(document)
         self._turnover += 1
 
     def update(self, document: int, record: Document) -> None:
-        """Change what is known of a document, other than its words."""
+        """Change what is known of a document, other than its text."""
         old = self.transaction.documents[document]
         if old != record:
             self._put_record(
                 document, record, facets(old, self.entailment), facets(record, self.entailment)
             )
-        if old.user_tags != record.user_tags:
+            self.transaction.quantities.refile(document, old.values, record.values)
+        if old.title != record.title:
+            self._replace_section(document, sequences.TITLE, record.title)
+        if old.author != record.author:
+            self._replace_section(document, sequences.AUTHOR, record.author)
+        if old.user_tags != record.user_tags or old.title != record.title:
             self.transaction.columns.edit(PENDING).add(document)
 
     def rename(self, document: int, name: str) -> None:
         """The name is no part of the description."""
-        documents = self.transaction.documents
-        old = documents.sequence(document)
-        self._remove_words(document)
-        spellings = [field_spellings(name).encode()]
-        words = self.lexicon.identify(documents[document].language, spellings)
-        self._add_words(document, sequences.with_section(old, sequences.NAME, words))
+        self._replace_section(document, sequences.NAME, name)
 
     def drop_unused_words(self) -> None:
-        """Afterwards no table holds a word that only removed documents had."""
+        """Afterwards no table holds a word or a tag that only removed documents had."""
         self.settle()
         self.lexicon.sweep()
+        columns, lattice = self.transaction.columns, self.transaction.lattice_writer
+        self.transaction.tag_attributes.drop(
+            lambda tag, attribute: not (columns.get(("tag", tag)) or lattice.column(attribute))
+        )
 
     def record(self, event: Event) -> None:
         """Apply something that the user said, and keep it in the journal."""
@@ -180,6 +187,16 @@ class Writer:
             edit(facet).discard(document)
         for facet in new:
             edit(facet).add(document)
+
+    def _replace_section(self, document: int, section: int, text: str) -> None:
+        transaction = self.transaction
+        old = transaction.documents.sequence(document)
+        self._remove_words(document)
+        if section == sequences.TITLE:  # the description may name a word that has now gone
+            transaction.lattice_writer.remove(document)
+        spellings = [field_spellings(text).encode()]
+        words = self.lexicon.identify(transaction.documents[document].language, spellings)
+        self._add_words(document, sequences.with_section(old, section, words))
 
     def _add_words(self, document: int, sequence: bytes) -> None:
         transaction = self.transaction
@@ -237,7 +254,9 @@ class Writer:
     def _apply_marks(self, marks: Marks) -> None:
         self.transaction.marks.apply(marks)
         entry = self.transaction.files.get(marks.place.path, marks.place.part)
-        if entry and entry.document is not None and entry.digest == marks.place.digest:
+        if entry is None or entry.document is None:
+            return
+        if marks.is_live and entry.digest == marks.place.digest:
             record = self.transaction.documents[entry.document]
             self.update(entry.document, record.marked(marks))
 

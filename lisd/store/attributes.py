@@ -4,6 +4,8 @@
 The lowest bits tell which. Terms are the commonest and get the even ids, which pack shortest.
 """
 
+from collections.abc import Callable
+
 from lisd.store.meta import LAST_TAG, Meta
 from lisd.store.records import encode, pack, unpack
 from lisd.store.table import Table, bounded, number_key
@@ -44,6 +46,13 @@ class TagAttributes:
             self._table.put(_key(tag), number_key(attribute))
             self._table.put(b"#" + number_key(attribute), pack(tag.casefold()))
         return attribute
+
+    def drop(self, is_unused: Callable[[str, int], bool]) -> None:
+        """Forget the tags of which this says so, given the name and the attribute."""
+        for key, name in list(self._table.scan(b"#")):
+            if is_unused(unpack(name), int.from_bytes(key[1:])):
+                self._table.delete(key)
+                self._table.delete(_key(unpack(name)))
 
 
 def _key(tag: str) -> bytes:

@@ -23,12 +23,17 @@ ROOTS = Key[tuple[tuple[bytes, tuple[int, int]], ...]]("roots", ())  # each with
 # The settings that shape the store, so that readers need no settings file.
 KEY_TERMS = Key("key terms", 0)
 STEM_REPAIR = Key("stem repair", "")
+ANALYSIS = Key("analysis", "")  # the version of `lisd.text` that made the words
+
+REMOVED_SINCE = Key("removed since", 0.0)  # when text first went that the file may still hold
+MUST_PURGE = Key("must purge", False)  # some of it was forgotten or ignored
 
 TURNOVER = Key("turnover", (0, 0))  # documents when all were described, and changes since
 WORD_LIMIT = Key("limit of free words", 0)  # every id is below this
 TERM_LIMIT = Key("limit of free terms", 0)
 UNUSED_WORDS = Key("unused words", 0)
 LAST_TAG = Key("last tag", -3)  # its attribute
+LAST_PHRASE = Key("last phrase", -1)  # its attribute
 
 
 class Meta:

@@ -5,8 +5,10 @@ from array import array
 from collections.abc import Iterable
 from typing import Final
 
-from librt.vecs import append, extend, vec
+from librt.vecs import extend, vec
 from mypy_extensions import i32, i64
+
+from lisd.model.best import best
 
 _BLOCK: Final = 1020  # numbers per record, which then fills one page
 _BLOCK_BYTES: Final = 4 * _BLOCK
@@ -50,18 +52,4 @@ def numbers_of(values: Iterable[int]) -> Numbers:
 
 def largest(values: vec[float], among: vec[i64], most: i64) -> list[int]:
     """The positions with the largest positive values, best first. Earlier ones win ties."""
-    best = vec[i64](capacity=most)
-    least = 0.0
-    for position in among:
-        value = values[position]
-        if value > least:
-            if len(best) < most:
-                best = append(best, position)
-            slot = len(best) - 1
-            while slot and values[best[slot - 1]] < value:
-                best[slot] = best[slot - 1]
-                slot -= 1
-            best[slot] = position
-            if len(best) == most:
-                least = values[best[most - 1]]
-    return [int(position) for position in best]
+    return [position for position in best(values, among, most) if values[position] > 0.0]

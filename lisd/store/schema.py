@@ -6,5 +6,5 @@ TABLES = (
     *("documents", "texts", "outlines", "sequences"),
     *("words", "terms", "stems", "postings"),
     *("prose", "recurrences", "key phrases", "key terms"),
-    *("rows", "extents", "concepts"),
+    *("rows", "extents", "concepts", "subjects"),
 )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from pyroaring import BitMap
 
-from lisd.store.attributes import TagAttributes
+from lisd.store.attributes import TagAttributes, is_tag
 from lisd.store.columns import DOCUMENTS, ColumnCache, Columns
 from lisd.store.database import Tables
 from lisd.store.documents import Documents, Files
@@ -16,6 +16,7 @@ from lisd.store.lattice import LatticeReader
 from lisd.store.meta import STEM_REPAIR, Meta
 from lisd.store.numbers import Numbers
 from lisd.store.postings import Index
+from lisd.store.quantities import Quantities
 from lisd.store.table import number_key
 from lisd.store.userdata import Facts, MarksTable
 from lisd.store.vocabulary import Vocabulary
@@ -51,6 +52,7 @@ class Snapshot:
         self.columns = Columns(tables["columns"], cache.columns)
         self.documents = Documents(tables)
         self.files = Files(tables)
+        self.quantities = Quantities(tables["quantities"])
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Something derived from the store, kept until the store changes."""
@@ -127,6 +129,12 @@ class Snapshot:
         """The documents that `about:` finds for a key term. The bitmap is shared: leave it be."""
         return self.cached(("about", attribute), lambda: self.lattice.column(attribute))
 
+    def topics_of(self, document: int) -> list[int]:
+        """Its key terms, and the words and phrases that those entail."""
+        return [
+            attribute for attribute in self.lattice.description(document) if not is_tag(attribute)
+        ]
+
 
 class Transaction(Snapshot):
     """A snapshot that may be written to."""
@@ -152,6 +160,7 @@ class Transaction(Snapshot):
 
     def flush(self) -> None:
         self.columns.flush()
+        self.quantities.flush()
         if "lattice_writer" in vars(self):
             self.lattice_writer.flush()
         for name, numbers in self._cache.numbers.items():

@@ -1,7 +1,6 @@
 """The words in one chunk of plain text: its main reading, and the others a person may search for.
 
-Patterns run on the chunk's shape, and positions carry over to the chunk itself. No rule may tell
-the digits 1 to 9 apart, since `words` reads all chunks that differ only in those at once.
+Patterns run on the chunk's shape, and positions carry over to the chunk itself.
 """
 
 # mypyc: compile

@@ -11,15 +11,17 @@ from collections.abc import Iterable, Iterator
 from typing import Final
 
 from librt.strings import StringWriter, isspace, tolower
-from mypy_extensions import i32, i64
+from mypy_extensions import i64
 
 from lisd.text.breaks import Pieces, broken_chunks, is_one_word
 from lisd.text.characters import fold, gaps_shown, origins, plain
+from lisd.text.prose import Flags, inner_flags
 from lisd.text.readings import Span, main_reading, other_readings
 
 __all__ = ["GAP", "analyse", "fold", "spans", "words"]
 
 Analysis = tuple[str, str]
+_Chunk = tuple[str, str, bytes]  # its analysis, and the flags of its main reading
 
 GAP: Final = "\0 "  # starts a run of words, which no phrase may reach across
 
@@ -29,7 +31,7 @@ _CONTEXT: Final = (
 _EDGES: Final = "\"$%'()*,-./:;<>[]"  # they change no reading at either end of a chunk
 _LONGEST_REMEMBERED: Final = 48
 _MOST_REMEMBERED = 100_000
-_remembered: Final[dict[str, Analysis]] = {}
+_remembered: Final[dict[str, _Chunk]] = {}
 
 
 def words(text: str) -> list[str]:
@@ -41,11 +43,12 @@ def words(text: str) -> list[str]:
     return analyse(text)[0].split()
 
 
-def analyse(text: str) -> Analysis:
+def analyse(text: str, flags: Flags | None = None) -> Analysis:
     r"""The main reading, and runs of other readings. A space follows each word.
 
     Other readings are to be found, with phrases matching inside a run, but not to be key terms.
     These are strings, since an object for each word would cost more than finding it.
+    The `flags` of this text, if given, are told of each word of the main reading.
 
     >>> analyse("e-mail getName")
     ('e mail getname ', '\x00 email \x00 get name ')
@@ -54,16 +57,19 @@ def analyse(text: str) -> Analysis:
     rivals: list[tuple[int, int, str]] = []
     position = 0
     for pieces in broken_chunks(text):
-        _read(text[position : pieces[0][0]], main, others)
+        _read(text, position, pieces[0][0], main, others, flags)
         position = pieces[-1][1]
         parts = [text[start:end] for start, end in pieces]
         joined, split = "".join(parts), " ".join(parts)
         likelier, other = (joined, split) if is_one_word(parts) else (split, joined)
         first, rival = len(main), StringWriter()
-        _read(likelier, main, others)
-        _read(other, rival, others)
+        inner = Flags(likelier)
+        _read(likelier, 0, len(likelier), main, others, inner)
+        _read(other, 0, len(other), rival, others, None)
+        if flags is not None:
+            flags.add_chunk(pieces[0][0], position, inner.as_one_chunk())
         rivals.append((first, len(main), rival.getvalue()))
-    _read(text[position:], main, others)
+    _read(text, position, len(text), main, others, flags)
     reading = main.getvalue()
     for start, end, middle in rivals:
         others.write(GAP + _in_context(reading, start, end, middle))
@@ -79,50 +85,28 @@ def _in_context(reading: str, start: int, end: int, middle: str) -> str:
     return reading[first:start] + middle + reading[end:last]
 
 
-def _read(text: str, main: StringWriter, others: StringWriter) -> None:
-    length: i64 = len(text)
-    start: i64 = 0
-    while start < length:
+def _read(
+    text: str, start: i64, stop: i64, main: StringWriter, others: StringWriter, flags: Flags | None
+) -> None:
+    while start < stop:
         end = start
-        while end < length and not isspace(ord(text[end])):
+        while end < stop and not isspace(ord(text[end])):
             end += 1
         word_end = _simple_word_end(text, start, end)
         if word_end > start:
             for at in range(start, word_end):
                 main.append(tolower(ord(text[at])))
             main.append(ord(" "))
+            if flags is not None:
+                flags.add_word(start, word_end)
         elif end > start:
-            _read_chunk(text[start:end].strip(_EDGES), main, others)
+            chunk = text[start:end].strip(_EDGES)
+            reading, runs, inner = _remembered.get(chunk) or _remember(chunk)
+            main.write(reading)
+            others.write(runs)
+            if flags is not None:
+                flags.add_chunk(start, end, inner)
         start = end + 1
-
-
-def _read_chunk(chunk: str, main: StringWriter, others: StringWriter) -> None:
-    """Few amounts and dates recur, but their forms do: 4,070.5 is read as 1,020.3 was."""
-    form, digits = _form(chunk)
-    reading, runs = _remembered.get(form) or _remember(form)
-    _write_with(digits, reading, main)
-    _write_with(digits, runs, others)
-
-
-def _form(chunk: str) -> tuple[str, str]:
-    """The chunk with its digits but 0 numbered from 1, and those digits. If it can be, that is."""
-    form, digits = StringWriter(), StringWriter()
-    for at in range(i64(len(chunk))):
-        code: i64 = ord(chunk[at])
-        if ord("1") <= code <= ord("9"):
-            digits.append(i32(code))
-            code = ord("0") + len(digits)
-        if code > 127 or len(digits) > 9:  # beyond ASCII, other characters turn into digits
-            return chunk, ""
-        form.append(i32(code))
-    return (form.getvalue(), digits.getvalue()) if len(digits) else (chunk, "")
-
-
-def _write_with(digits: str, reading: str, target: StringWriter) -> None:
-    for at in range(i64(len(reading))):
-        code: i64 = ord(reading[at])
-        place = code - ord("1")
-        target.append(ord(digits[place]) if 0 <= place < len(digits) else i32(code))
 
 
 def _simple_word_end(text: str, start: i64, end: i64) -> i64:
@@ -149,16 +133,18 @@ def _simple_word(chunk: str) -> str:
     return chunk[: _simple_word_end(chunk, 0, len(chunk))].lower()
 
 
-def _remember(chunk: str) -> Analysis:
+def _remember(chunk: str) -> _Chunk:
     simple = _simple_word(chunk)
     if simple:
-        return simple + " ", ""
+        return simple + " ", "", inner_flags(chunk, [(0, len(simple), simple)])
     text = plain(chunk)
     runs = [_only_words(run) for run in other_readings(text)]
     gapped = gaps_shown(chunk).strip()
     if " " in gapped:
         runs.append(_only_words(main_reading(plain(gapped))))
-    analysis = _only_words(main_reading(text)), "".join([GAP + run for run in runs if run])
+    main = list(main_reading(text))
+    others = "".join([GAP + run for run in runs if run])
+    analysis = _only_words(main), others, inner_flags(text, main)
     if len(chunk) <= _LONGEST_REMEMBERED:
         if len(_remembered) >= _MOST_REMEMBERED:
             _remembered.clear()

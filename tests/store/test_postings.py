@@ -4,7 +4,6 @@ from collections import Counter
 import lmdb
 import pytest
 
-from lisd.ingest.known_words import KnownWords
 from lisd.store.chunks import CHUNK
 from lisd.store.numbers import Numbers
 from lisd.store.postings import Index
@@ -44,19 +43,3 @@ def test_many_words_at_once_equal_a_plain_count(tmp_path, seed):
                 assert sorted(zip(found.documents, found.counts, strict=True)) == sorted(
                     expected.items()
                 )
-
-
-def test_known_words_answer_as_a_dict_does():
-    rng, known, ids = random.Random(0), KnownWords(), {"\0": 0}
-
-    def look_up(spelling):
-        assert spelling not in ids
-        ids[spelling] = 1000 * len(ids)
-        return ids[spelling]
-
-    for _ in range(20):
-        words = ["".join(rng.choices("abcdé图", k=rng.randint(1, 5))) for _ in range(100)]
-        words += ["\0"]
-        sequence = known.identify(["".join(word + " " for word in words).encode()], look_up)
-        assert sequence == packed(ids[word] for word in words)
-    assert known.count == len(ids) > 600

@@ -12,7 +12,6 @@ from lisd.store.chunks import CHUNK, Changes
 from lisd.store.columns import FREE_TERMS, FREE_WORDS, PENDING, Facet, folded
 from lisd.store.numbers import numbers_of
 from lisd.store.snapshot import Snapshot
-from lisd.store.texts import decompress_text
 
 
 def check_documents(snapshot: Snapshot) -> Iterator[str]:
@@ -27,8 +26,7 @@ def check_documents(snapshot: Snapshot) -> Iterator[str]:
             yield f"tags: {address(record)} does not have those that it was given"
         if snapshot.days[document] != int(record.date.replace("/", "")):
             yield f"documents: {address(record)} has two dates"
-        for block in snapshot.documents.text_blocks(document):
-            decompress_text(block)
+        list(snapshot.documents.text(document))  # raises if a piece cannot be decoded
         for facet in facets(record, entailment):
             expected[folded(facet)].add(document)
     for place in places.values():
