@@ -10,10 +10,12 @@ import datetime
 import re
 from typing import Final
 
+from librt.strings import isalnum, isalpha
 from mypy_extensions import i32, i64
 
 from lisd.readers.content import Content
 from lisd.readers.dates import WrittenDate, date_of, written_dates
+from lisd.readers.months import month_of
 from lisd.readers.outlining import is_within
 
 Dated = tuple[datetime.date | None, str]
@@ -26,6 +28,7 @@ _DECLARED: Final = ("front matter", "header")
 
 _TOP: Final = 1500  # characters: a letterhead, the addresses and the first lines
 _LONGEST_LINE: Final = 200
+_MOST_SMALL_WORDS: Final = 5  # as in "Madrid, a 25 de marzo de 2024"
 _LABEL: Final = re.compile(
     r"""(?ix) (?:
           \b(?:dat[aeo]|fecha|tarih|päivämäärä|päiväys|dátum|kelt|ημερομηνία|дата)
@@ -53,6 +56,7 @@ _BEFORE_ALONE: Final = re.compile(
 _AFTER_ALONE: Final = re.compile(
     r"(?i)[)\s,]*(?:(?:at|um|à|t)?\s*\d\d?[:.h]\d\d.{0,20}|[rг]\.|года|roku)?\s*|(?:\s\s|\t| \|).*"
 )
+_YEAR: Final = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _COMPACT: Final = re.compile(
     r"(?<![^\W_])(?<!\d-)((?:19|20)\d\d)([_ ]?)(\d\d)\2(\d\d)(?:T?\d{4}(?:\d\d)?)?(?![^\W_])"
 )
@@ -65,6 +69,8 @@ def stated_date(content: Content) -> Dated:
         return content.date, content.date_source or "header"
     text = content.text
     lines = _lines_with_dates(text)
+    if not lines:
+        return content.date, content.date_source
     found = [(start, end, written_dates(text[start:end])) for start, end in lines]
     every_date = [date for _, _, dates in found for date in dates]
     alone: list[WrittenDate] = []
@@ -100,9 +106,10 @@ def with_name(date: datetime.date | None, source: str, name: str) -> Dated:
     """What `stated_date` gave, or the date in the file's name where that counts for more."""
     if date and (source in _DECLARED or source == _LABELLED):
         return date, source
-    if not _lines_with_dates(name):
+    if "20" not in name and "19" not in name:
         return date, source
-    dates = [found for found in written_dates(name.replace("_", " ")) if found.has_century]
+    written = written_dates(name.replace("_", " ")) if _YEAR.search(name) else []
+    dates = [found for found in written if found.has_century]
     if days := [found.readings for found in dates if found.has_day]:
         return (days[0][0], _NAME) if len(days[0]) == 1 else (date, source)
     for compact in _COMPACT.finditer(name):
@@ -152,7 +159,7 @@ def _settled(date: WrittenDate, others: list[WrittenDate]) -> datetime.date | No
 
 
 def _lines_with_dates(text: str) -> list[tuple[int, int]]:
-    """The short lines near the top that hold 19xx, 20xx or what looks like the end of 1.2.24."""
+    """The short lines near the top that may hold a date, judging by its year."""
     lines: list[tuple[int, int]] = []
     position: i64 = 0
     top: i64 = min(len(text), _TOP)
@@ -164,20 +171,59 @@ def _lines_with_dates(text: str) -> list[tuple[int, int]]:
             if end < 0:
                 end = len(text)
             if end - start <= _LONGEST_LINE:
-                lines.append((start, end))
+                if not _is_sentence(text, start, end):
+                    lines.append((start, end))
                 position = end
         position += 1
     return lines
+
+
+def _is_sentence(text: str, start: i64, end: i64) -> bool:
+    """Whether a line has too many words in lower case to be a label or a place with its date."""
+    words = 0
+    for position in range(start, end - 1):
+        if ord(text[position]) == ord(":"):
+            return False
+        if ord(text[position]) == ord(" ") and 97 <= ord(text[position + 1]) <= 122:
+            words += 1
+    return words > _MOST_SMALL_WORDS
 
 
 def _may_be_year(text: str, position: i64) -> bool:
     if not _is_digit(text, position + 1) or _is_digit(text, position - 1):
         return False
     if _is_digit(text, position + 2):
-        return _is_digit(text, position + 3) and text[position : position + 2] in ("19", "20")
+        is_year = _is_digit(text, position + 3) and text[position : position + 2] in ("19", "20")
+        return is_year and (
+            _follows_day_or_month(text, position) or _opens_date(text, position + 4)
+        )
     if position < 4 or text[position - 1] not in "./-":
         return False
     return text[position - 1] in text[max(position - 5, 0) : position - 2]
+
+
+def _follows_day_or_month(text: str, end: i64) -> bool:
+    """Most years in a text stand in a phrase like "in 1987", and are not worth nine patterns."""
+    limit: i64 = max(end - 20, 0)
+    while end > limit and not isalnum(ord(text[end - 1])):
+        end -= 1
+    start = end
+    while start > limit and isalpha(ord(text[start - 1])):
+        start -= 1
+    word = text[start:end]
+    return _is_digit(text, start - 1) or word in ("de", "del") or month_of(word) > 0
+
+
+def _opens_date(text: str, year_end: i64) -> bool:
+    following = text[year_end : year_end + 20].lstrip("-/._ 年년")
+    return following[:1].isdigit() or month_of(_first_word(following)) > 0
+
+
+def _first_word(text: str) -> str:
+    end = 0
+    while end < len(text) and isalpha(ord(text[end])):
+        end += 1
+    return text[:end]
 
 
 def _is_digit(text: str, position: i64) -> bool:
