@@ -33,14 +33,14 @@ def assert_runs(home, suggestion):
         assert home.library.count(f"{evidence.query} {suggestion.attribute}") == evidence.having
 
 
-@pytest.mark.parametrize("others", [0, 40])
+@pytest.mark.parametrize("others", [0, 2])
 @pytest.mark.parametrize("seed", range(3))
 def test_a_tag_that_always_goes_with_the_documents_own_is_suggested(home, seed, others):
     random = Random(seed)
-    for number in range(20):
-        note(home, f"a{number}", random, tags="[invoice, accounts]")
-    for number in range(others):
-        note(home, f"b{number}", random, tags=random.choice(["letter", "memo"]))
+    texts = [prose(random) for _ in range(20)]  # each gets every tag, so words tell nothing
+    for number, tags in enumerate(["invoice, accounts", "letter", "memo"][: 1 + others]):
+        for place, text in enumerate(texts):
+            home.write(f"{number}-{place}.md", f"---\ntags: [{tags}]\n---\n{text}")
     file = note(home, "new", random, tags="invoice")
     home.index()
     (suggestion,) = ask(home, file)
