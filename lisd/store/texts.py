@@ -1,5 +1,6 @@
 """A document's text, compressed in blocks so that a snippet need not unpack a whole book."""
 
+import struct
 import threading
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from lisd.store.records import BadRecordError, pack, unpack
 
 _BLOCK = 1 << 15  # characters
 _SLACK = 200  # how far back a block's end may move, so as not to cut a word
+_BEFORE = struct.Struct("<II")  # starts a block: the characters and the line feeds before it
 
 
 class _Codec(threading.local):
@@ -47,6 +49,18 @@ class StoredText:
     def __iter__(self) -> Iterator[str]:
         return map(decompress_text, self._blocks)
 
+    def start(self, piece: int) -> int:
+        """The number of characters before a piece."""
+        return int(_BEFORE.unpack_from(self._blocks[piece])[0])
+
+    def line(self, piece: int) -> int:
+        """The number of line feeds before a piece."""
+        return int(_BEFORE.unpack_from(self._blocks[piece])[1])
+
+    def sizes(self) -> list[int]:
+        """Of each piece as stored. These follow its words better than its length does."""
+        return [len(block) for block in self._blocks]
+
 
 def pack_text(text: str, outline: Outline, aside: str) -> PackedText:
     extras = _codec.compress(pack((*outline, aside))) if aside or any(outline) else b""
@@ -62,18 +76,21 @@ def unpack_extras(extras: bytes | None) -> tuple[Outline, str]:
 
 def compress_text(text: str) -> list[bytes]:
     blocks = []
-    start = 0
+    start = lines = 0
     while start < len(text):
         end = start + _BLOCK
         if end < len(text):
             end = max(text.rfind(space, end - _SLACK, end) for space in " \n") + 1 or end
-        blocks.append(_codec.compress(text[start:end].encode(errors="replace")))
+        piece = text[start:end]
+        blocks.append(_BEFORE.pack(start, lines) + _codec.compress(piece.encode(errors="replace")))
         start = end
+        if end < len(text):
+            lines += piece.count("\n")
     return blocks
 
 
 def decompress_text(block: bytes) -> str:
-    return _decompressed(block).decode(errors="replace")
+    return _decompressed(block[_BEFORE.size :]).decode(errors="replace")
 
 
 def _decompressed(data: bytes) -> bytes:

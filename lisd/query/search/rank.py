@@ -6,27 +6,16 @@ from typing import Final
 
 from pyroaring import BitMap
 
-from lisd.query.language.syntax import Node, Words, sought
+from lisd.query.language.syntax import Node
 from lisd.query.search.evaluate import Evaluator
 from lisd.query.search.scoring import Scores, idf, mean
+from lisd.query.search.wanted import ranking_words
 from lisd.store.attributes import attribute_term
 from lisd.store.sequences import count_terms
 
 _FEEDBACK_DOCUMENTS: Final = 10
 _FEEDBACK_TERMS: Final = 20
 _FEEDBACK_SHARE: Final = 0.5  # of the final query's weight
-
-
-def ranking_words(node: Node) -> list[Words]:
-    """`about:wing` ranks as `wing` does."""
-    found = []
-    for leaf in sought(node):
-        if isinstance(leaf, Words):
-            found.append(leaf)
-        elif leaf.field == "about":
-            word = leaf.value.partition("@")[0].casefold()
-            found.append(Words("", (word,), "stem", word))
-    return found
 
 
 def rank(
