@@ -16,7 +16,7 @@ Location = tuple[int | None, int | None, str | None]
 """A page, a line and a section, as a `Hit` has them."""
 
 _OFFICE: Final = "rtf doc docx ppt pptx xls xlsx odt ods odp odg odf"
-CONVERTED: Final = frozenset(f"pdf html mail epub jpg png tiff webp heic {_OFFICE}".split())
+CONVERTED: Final = frozenset(f"pdf html ipynb mail epub jpg png tiff webp heic {_OFFICE}".split())
 """The types whose text does not have the lines of their file."""
 
 _OVERLAP: Final = 1000  # characters of the next piece, so that no passage is cut
