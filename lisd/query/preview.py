@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from lisd.query import results
 from lisd.query.language.syntax import Node
 from lisd.query.search.evaluate import Evaluator
 from lisd.query.search.matches import Matches
@@ -24,7 +25,7 @@ class Match:
 
 
 @dataclass(frozen=True, slots=True)
-class Preview:
+class Preview(results.Preview):
     """A document's text or, if it is long, some pages of it."""
 
     text: str
