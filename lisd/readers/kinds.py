@@ -1,25 +1,11 @@
-"""What a file is, from its first bytes and, where they cannot tell, its name."""
+"""What a file's name says about it, and the type of a text."""
 
 import re
 
-from lisd.model.reasons import UnreadableError
+from lisd.model.reasons import Cause, UnreadableError
 
 HEAD = 64 << 10  # bytes that decide
 
-_FIELD = rb"[!-9;-~]{1,80}:"
-# "From sender date", then a header. Demanding both forgives writers that leave a "From " at the
-# start of a line of the body unquoted.
-MAILBOX_SEPARATOR = rb"From [^\n]{0,300}?\d:\d\d[^\n]{0,60}\n(?=>?From |" + _FIELD + rb")"
-_SIGNATURE = re.compile(
-    rb"(?P<zip>PK\x03\x04)|(?P<ole>\xd0\xcf\x11\xe0)|(?P<gzip>\x1f\x8b)|"
-    rb"(?:\xef\xbb\xbf)?\s{0,64}"
-    rb"(?:(?P<pdf>%PDF-\d)|(?P<rtf>\{\\rtf)|(?P<postscript>%!PS)|(?P<mbox>"
-    + MAILBOX_SEPARATOR
-    + rb"))"
-)
-_HEADERS = rb"(?:\xef\xbb\xbf)?(?:" + _FIELD + rb".*(?:\n|\Z)(?:[ \t].*\n)*)+"
-_MAIL_START = rb"\xff\xfe|\xfe\xff|(?:\xef\xbb\xbf)?\s*(?:From |" + _FIELD + rb")"
-_MAIL_FIELD = rb"(?im)^(?:message-id|received|mime-version|return-path|(?:from|to)(?=:.*@)):"
 _PAGE = r"(?is)\s*(?:<\?xml[^>]*>\s*|(?><!--.*?-->)\s*)*<(?:!doctype\s+html|html|head|body)[\s>]"
 _EXTENSION = re.compile(r"[a-z][a-z0-9+]{0,7}")
 
@@ -32,9 +18,9 @@ _NAMED = {
     "yaml": "yaml yml",
 }
 _TYPES = {extension: kind for kind, names in _NAMED.items() for extension in names.split()}
-_MAIL = {"eml", "mht", "mhtml"}
+MAIL_EXTENSIONS = {"eml", "mht", "mhtml"}
 _NEVER_TEXT = {"pdf", "docx", "pptx", "xlsx", "odt", "ods", "odp", "epub"}
-_SAYS_NOTHING = {"doc", "xls", "ppt", "rtf", "mbox", "mail", *_MAIL}  # not for plain text
+_SAYS_NOTHING = {"doc", "xls", "ppt", "rtf", "mbox", "mail", *MAIL_EXTENSIONS}  # of plain text
 
 
 def extension_of(name: str) -> str:
@@ -44,20 +30,8 @@ def extension_of(name: str) -> str:
     return extension if stem and _EXTENSION.fullmatch(extension) else ""
 
 
-def container_of(head: bytes, extension: str) -> str | None:
-    """One of pdf, zip, ole, rtf, mbox and mail; None for what must be text, if anything."""
-    if found := _SIGNATURE.match(head):
-        if found.lastgroup in ("gzip", "postscript"):  # either can pass for text
-            raise UnreadableError(f"not a document (application/{found.lastgroup})")
-        return "mail" if found.lastgroup == "mbox" and extension == "eml" else found.lastgroup
-    if extension in _MAIL:
-        return "mail" if re.match(_MAIL_START, head) else None
-    if extension in _TYPES:
-        return None
-    if extension == "pdf" and b"%PDF-" in head[:1024]:
-        return "pdf"
-    headers = re.match(_HEADERS, head[:HEAD])
-    return "mail" if headers and re.search(_MAIL_FIELD, headers[0]) else None
+def is_named_as_text(extension: str) -> bool:
+    return extension in _TYPES
 
 
 def text_type(text: str, extension: str) -> str:
@@ -67,5 +41,6 @@ def text_type(text: str, extension: str) -> str:
     if re.match(_PAGE, text[:HEAD]):
         return "html"
     if extension in _NEVER_TEXT:
-        raise UnreadableError(f"damaged (not a {extension} file inside)" if text else "empty")
+        reason = f"damaged (not a {extension} file inside)" if text else "empty"
+        raise UnreadableError(reason, Cause.DAMAGED)
     return "txt" if not extension or extension in _SAYS_NOTHING else extension

@@ -17,7 +17,7 @@ from lisd.readers.content import Content
 from lisd.readers.files import attribute_tags, read_bytes, read_file, read_part
 
 LINES = ["Pruning the orchard", "Die Säure & the pears"]
-PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(200)
+GIF = b"GIF89a" + bytes(200)
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ def test_every_format_gives_its_words_and_metadata(saved, extension):
 @pytest.mark.parametrize("extension", make.FORMATS)
 def test_without_metadata_the_first_line_is_the_title(extension):
     content = read_bytes(make.FORMATS[extension][0](LINES), f"a.{extension}")
-    assert (content.title, content.date) == (LINES[0], None)
+    assert (content.title, content.date) == ("" if extension == "md" else LINES[0], None)
 
 
 @pytest.mark.parametrize("extension", make.FORMATS)
@@ -77,14 +77,17 @@ def test_damage_gives_text_or_a_reason_and_no_other_error(extension):
 @pytest.mark.parametrize(
     ("name", "data", "expected"),
     [
-        ("a.txt", PNG, "not a document (image/png)"),
-        ("a.eml", PNG, "not a document (image/png)"),
-        ("a.zip", make.package({"a.txt": "words"}), "not a document (application/zip)"),
+        ("a.txt", GIF, "not a document (image/gif)"),
+        ("a.eml", GIF, "not a document (image/gif)"),
+        ("a.png", b"\x89PNG\r\n\x1a\n" + bytes(200), "damaged (not a whole picture)"),
+        ("a.zip", make.package({"a.txt": "words"})[:-9], "damaged (not a whole archive)"),
+        ("a.jar", make.package({"a.txt": "words"}), "not a document (a packed program)"),
+        ("a.txt.gz", b"\x1f\x8b\x08" + bytes(9), "damaged (cannot be unpacked)"),
         ("a.eps", b"%!PS-Adobe-3.0\n", "not a document (application/postscript)"),
         ("a.pdf", b"", "empty"),
         ("a.pdf", b"words", "damaged (not a pdf file inside)"),
         ("a.pdf", b"%PDF-1.4 and no more", "damaged (not a whole PDF)"),
-        ("a.pdf", make.pdf([]), "no text layer (a scan?)"),
+        ("a.pdf", make.pdf([]), "no text"),
         ("a.pdf", make.pdf(LINES, locked=True), "needs a password"),
         ("a.docx", make.docx(LINES)[:-30], "damaged (a part is missing or cut short)"),
         (
@@ -155,15 +158,17 @@ def test_plain_text_loads_no_format_library(saved):
     assert not {"yaml", "anydoc", "pypdfium2", "selectolax", "email"} & set(loaded)
 
 
-def test_public_samples(shared_data):
-    folder = shared_data / "formats"
-    reasons = {"encrypted": "needs a password", "no text layer": "no text layer (a scan?)"}
-    for name, expected in json.loads((folder / "expected.json").read_text()).items():
-        path = bytes(folder / name)
-        if expected["status"] != "text":
-            assert reason(path) == reasons[expected["status"]]
+@pytest.mark.parametrize("folder", ["formats", "more-formats"])
+def test_public_samples(shared_data, folder):
+    for name, expected in json.loads((shared_data / folder / "expected.json").read_text()).items():
+        path = bytes(shared_data / folder / name)
+        if expected["status"] == "encrypted":
+            assert reason(path) == "needs a password"
             continue
         _, read = read_file(path)
-        contents = [read_part(path, span) for span in read] if isinstance(read, list) else [read]
+        if name.startswith("testOCR"):  # test_ocr.py reads them
+            assert (read.text, len(read.pictures)) == ("", 1)
+            continue
+        contents = [read_part(path, part) for part in read] if isinstance(read, list) else [read]
         text = " ".join(content.text + content.aside for content in contents).lower()
         assert [word for word in expected["words"] if word.lower() not in text] == [], name

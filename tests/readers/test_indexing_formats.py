@@ -135,7 +135,7 @@ def test_each_file_left_out_has_a_reason_and_is_tried_again_when_it_changes(libr
     library.index(folder)
     assert {Path(file.path).name: file.reason for file in library.status().skipped} == {
         "locked.pdf": "needs a password",
-        "scan.pdf": "no text layer (a scan?)",
+        "scan.pdf": "no text",
         "late.pdf": "empty",
         "pipe.txt": "not a regular file",
     }

@@ -40,7 +40,7 @@ def test_alternatives_count_once_and_a_stub_hides_nothing():
 def test_a_forwarded_message_keeps_its_headers():
     inner = "Content-Type: message/rfc822\n\nFrom: depot@example.org\nSubject: inner\n\nparcel"
     content = read_bytes(multipart("mixed", inner), "a.eml")
-    assert content.text.split() == ["s", "inner", "depot@example.org", "parcel"]
+    assert content.text.split() == ["s", "inner.eml", "inner", "depot@example.org", "parcel"]
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import pytest
 import sample_files as make
 
 from lisd.model.reasons import UnreadableError
+from lisd.readers import limits
 from lisd.readers.files import read_bytes
-from lisd.readers.office import parts
 
 
 def words(data):
@@ -119,7 +119,7 @@ def test_locked_packages():
 
 
 def test_a_package_that_unpacks_too_far_is_refused(monkeypatch):
-    monkeypatch.setattr(parts, "MAX_UNPACKED", 1 << 20)
+    monkeypatch.setattr(limits, "MAX_UNPACKED", 1 << 20)
     assert words(make.docx(["body"], parts={"word/media/film.mp4": bytes(2 << 20)})) == ["body"]
     with pytest.raises(UnreadableError, match="larger than 1 MiB unpacked"):
         read_bytes(make.docx(["body"], " " * (2 << 20)))

@@ -1,21 +1,30 @@
 """An mbox file, cut into messages as a stream. No message is parsed to find the others."""
 
-import os
 import re
 from collections.abc import Iterator
-from typing import cast
+from typing import BinaryIO
 
-from xxhash import xxh3_128, xxh3_128_digest
+from xxhash import xxh3_128_digest
 
-from lisd.model.reasons import UnreadableError
-from lisd.readers.content import Part
-from lisd.readers.kinds import MAILBOX_SEPARATOR
-from lisd.readers.limits import MAX_MESSAGE, MIB
+from lisd.readers.containers.container import Container, Key, Member
+from lisd.readers.formats import FIELD
+from lisd.readers.limits import MAX_MEMBER, MIB, Allowance
+from lisd.readers.mail.labels import labels_in
 
 BLOCK = MIB
 _OVERLAP = 1024  # longer than a separator, so that one cut by a block's end is seen whole
-_FIRST = re.compile(MAILBOX_SEPARATOR)
-_NEXT = re.compile(rb"\n(" + MAILBOX_SEPARATOR + rb")")
+# Some writers leave a "From " in a body unquoted, and minutes may begin "From 9:00 to 10:30". So a
+# separator has a whole date and then any header, or less and then a header that only mail has.
+_DATED = rb"[^\n]{0,300}? [A-Z][a-z]{2} +\d\d? +\d\d?:\d\d[^\n]{1,20}\d{4}[^\n]{0,40}\n"
+_LOOSE = rb"(?:\S{0,300}[ \r]*|[^\n]{0,300}?\d:\d\d[^\n]{0,60})\n"
+_MAIL_FIELD = (
+    rb"(?i:x-[\w-]{1,60}|return-path|received|delivered-to|message-id|mime-version|path):"
+    rb"|(?i:from|to):[^\n]{0,200}@|(?i:date):[^\n]{0,40}\d{4} \d\d:\d\d"
+)
+_SEPARATOR = rb"From (?:%b(?=>?From |%b)|%b(?=%b))" % (_DATED, FIELD, _LOOSE, _MAIL_FIELD)
+_FIRST = re.compile(rb"(?:\xef\xbb\xbf)?\s*" + _SEPARATOR)
+_NEXT = re.compile(rb"\n" + _SEPARATOR)
+_QUOTED_FROM = re.compile(rb"\n>(>*From )")
 _HEADERS_END = re.compile(rb"\n\r?\n")
 _MESSAGE_ID = re.compile(rb"\n(?i:message-id):\s*<?([^\s<>]+)")
 # What mail clients rewrite in place
@@ -23,74 +32,71 @@ _FLAGS = re.compile(
     rb"\n(?i:status|content-length|lines|x-(?:status|mozilla-[a-z2]+|keywords|uid|imap(?:base)?"
     rb"|evolution|gmail-labels|label)):.*(?:\n[ \t].*)*"
 )
-_DELETED = re.compile(
-    rb"\nX-Mozilla-Status: \w{3}[89a-fA-F]"
-)  # stays until the folder is compacted
-
-_rescanned: dict[tuple[int, int, int], dict[bytes, Part]] = {}
+_DELETED = re.compile(rb"\nX-Mozilla-Status: \w{3}[89a-fA-F]")  # until the folder is compacted
 
 
-def scan(descriptor: int) -> tuple[bytes, list[Part]]:
-    """The digest of the file, and its messages."""
-    whole = xxh3_128()
-    spans: dict[str, Part] = {}
-    for start, end in _extents(descriptor, whole):
-        # Of a message too large to read, the start is enough to name it.
-        length = end - start
-        headers, digest = _identify(
-            os.pread(descriptor, length if length <= MAX_MESSAGE else MIB, start)
-        )
-        if _DELETED.search(headers):
-            continue
-        named = _MESSAGE_ID.search(headers)
-        part = named[1].decode(errors="replace") if named else digest.hex()
-        if part in spans:
-            part = f"{part}~{digest.hex()[:12]}"
-        if part in spans:  # a third copy, byte for byte
-            part = f"{part}~{len(spans)}"
-        spans[part] = Part(part, digest, length, start)
-    return whole.digest(), list(spans.values())
+def claims(head: bytes, file: BinaryIO, extension: str) -> bool:
+    return extension != "eml" and bool(not head or _FIRST.match(head))
 
 
-def message_at(descriptor: int, span: Part) -> bytes:
-    """The message with the span's digest, which a mail client may have moved since the scan."""
-    data = os.pread(descriptor, span.size, cast(int, span.locator))
-    if _identify(data)[1] != span.digest:
-        status = os.fstat(descriptor)
-        version = status.st_ino, status.st_size, status.st_mtime_ns
-        if version not in _rescanned:  # once, and not for each of the messages that moved
-            _rescanned.clear()
-            _rescanned[version] = {moved.digest: moved for moved in scan(descriptor)[1]}
-        moved = _rescanned[version].get(span.digest)
-        if moved is None:
-            raise UnreadableError("no longer in the mailbox")
-        data = os.pread(descriptor, moved.size, cast(int, moved.locator))
-    return data.replace(b"\n>From ", b"\nFrom ")
+def open_container(file: BinaryIO) -> Container:
+    return _Mailbox(file)
 
 
-def split(data: bytes) -> list[bytes]:
-    """The messages of a mailbox that is already in memory."""
-    return _NEXT.split(b"\n" + data.removeprefix(b"\xef\xbb\xbf").lstrip())[2::2]
+class _Mailbox(Container):
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+
+    def members(self, allowance: Allowance) -> Iterator[Member]:
+        for start, size, message in _messages(self._file):
+            headers, digest = _identify(message)
+            if not _DELETED.search(headers):
+                named = _MESSAGE_ID.search(headers)
+                name = named[1].decode(errors="replace") if named else digest.hex()
+                yield Member(name, size, (start, size), digest, labels_in(headers))
+
+    def load(self, key: Key) -> bytes:
+        start, size = key
+        self._file.seek(start)
+        return self._file.read(size)
+
+    def digest(self, data: bytes) -> bytes:
+        return _identify(data)[1]
+
+    def as_saved(self, data: bytes) -> bytes:
+        return _QUOTED_FROM.sub(rb"\n\1", data)
 
 
-def _extents(descriptor: int, whole: xxh3_128) -> Iterator[tuple[int, int]]:
-    """Where each message starts and ends, without its separator. Feeds the file to `whole`."""
-    start = None
-    position = 0
-    tail = b""
-    while block := os.pread(descriptor, BLOCK, position):
-        whole.update(block)
-        if position == 0 and (first := _FIRST.search(block)):
-            start = first.end()
-        window, base = tail + block, position - len(tail)
-        for found in _NEXT.finditer(window):
-            if start is not None and base + found.start() >= start:
-                yield start, base + found.start()
-                start = base + found.end()
+def _messages(file: BinaryIO) -> Iterator[tuple[int, int, bytes]]:
+    """Each message's start, size and bytes. Of one too large to read, the first MiB names it."""
+    file.seek(0)
+    held = bytearray(file.read(max(BLOCK, _OVERLAP)))
+    position = len(held)  # in the file, of the end of `held`
+    first = _FIRST.match(held)
+    if not first:
+        return
+    start = first.end()
+    del held[:start]
+    searched = 0
+    while True:
+        while found := _NEXT.search(held, searched):
+            base = position - len(held)
+            yield _message(start, base + found.start(), held[: found.start()])
+            start, searched = base + found.end(), 0
+            del held[: found.end()]
+        if len(held) > MAX_MEMBER + _OVERLAP:
+            del held[MIB:-_OVERLAP]
+        searched = max(0, len(held) - _OVERLAP)
+        file.seek(position)  # a member may have been loaded meanwhile
+        if not (block := file.read(BLOCK)):
+            yield _message(start, position, held)
+            return
+        held += block
         position += len(block)
-        tail = window[-_OVERLAP:]
-    if start is not None:
-        yield start, position
+
+
+def _message(start: int, end: int, held: bytearray) -> tuple[int, int, bytes]:
+    return start, end - start, bytes(held if end - start <= MAX_MEMBER else held[:MIB])
 
 
 def _identify(message: bytes) -> tuple[bytes, bytes]:

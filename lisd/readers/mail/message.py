@@ -1,128 +1,138 @@
 """One mail message: its headers, its body and the text of its attachments."""
 
 import codecs
-import datetime
 import re
-from collections.abc import Callable, Iterator
 from contextlib import suppress
-from email import message_from_bytes
-from email.errors import HeaderParseError
-from email.header import decode_header
 from email.message import Message
-from email.policy import Compat32
-from email.utils import parsedate_tz
+from typing import BinaryIO
 
 from lisd.model.reasons import UnreadableError
+from lisd.model.values import Outline
 from lisd.readers.content import Content
 from lisd.readers.decoding import decode
-from lisd.readers.metadata import first_line, parse_date
+from lisd.readers.formats import FIELD
+from lisd.readers.kinds import MAIL_EXTENSIONS, is_named_as_text
+from lisd.readers.mail.headers import REPLY_PREFIXES, Headers, header_field
+from lisd.readers.mail.labels import labels_in, own_labels
+from lisd.readers.mail.mime import Attachment, Body, parsed, pieces
+from lisd.readers.mail.trimmings import trimmings
+from lisd.readers.metadata import first_line
+from lisd.readers.original import Original
+from lisd.readers.outlining import TextBuilder
 from lisd.readers.written.plain import without_codes
 
-Reader = Callable[[bytes, str], Content]
-
-_SHOWN_HEADERS = ("Subject", "From", "To", "Cc", "Bcc", "Reply-To", "Newsgroups", "Keywords")
-_ENCODED_WORD = r"=\?[\w.:*-]+\?[bq]\?[ ->@-~]*\?="
-_ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(?: ?{_ENCODED_WORD})*", re.ASCII | re.IGNORECASE)
+_HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?(?:" + FIELD + rb".*(?:\n|\Z)(?:[ \t].*\n)*)+")
+_MAIL_FIELD = re.compile(
+    rb"(?im)^(?:message-id|received|mime-version|return-path|(?:from|to)(?=:.*@)):"
+)
+_HEADERS_END = re.compile(rb"\n\r?\n|\Z")
+_QUOTED_FROM = re.compile(rb"\n>+From ")
+_SHOWN_HEADERS = ("from", "to", "cc", "bcc", "reply-to", "newsgroups", "keywords")
 _WIDE = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
-class _AsWritten(Compat32):
-    """Leaves headers unparsed. The default policy is far slower and raises on odd ones."""
+def claims(head: bytes, file: BinaryIO, extension: str) -> bool:
+    if extension in MAIL_EXTENSIONS or is_named_as_text(extension):
+        return extension in MAIL_EXTENSIONS  # a note that quotes a mail stays a note
+    headers = _HEADERS.match(head)
+    return bool(headers and _MAIL_FIELD.search(headers[0]))
 
-    def header_fetch_parse(self, name: str, value: str) -> str:
-        return value
+
+def read(original: Original) -> Content:
+    return read_message(original.data, original)
 
 
-def read_mail(data: bytes, read_attachment: Reader) -> Content:
+def read_message(data: bytes, original: Original) -> Content:
+    """`data` is a MIME message: the original's bytes, or what they were converted to."""
+    data = _normalised(data)
+    message = parsed(data)
+    headers = Headers(message)
+    sender = headers["from"]
+    text = TextBuilder()
+    _add_headers(text, headers)
+    found = list(pieces(message))
+    body = _add_bodies(text, [piece for piece in found if isinstance(piece, Body)], sender)
+    fields = list(headers.fields())
+    for piece in found:
+        if isinstance(piece, Attachment):
+            original.attach(text, piece.data, piece.name)
+            if not piece.is_inline:
+                fields.append(header_field("attachment", piece.name))
+    whole, outline = text.finish()
+    date = headers.date()
+    return Content(
+        whole,
+        "mail",
+        headers["subject"] or first_line(body),
+        sender.replace('"', "").replace("\\", ""),
+        date,
+        _tags(data, headers),
+        outline=outline,
+        fields=tuple(dict.fromkeys(fields)),
+        date_source="header" if date else "",
+        uid=str(header_field("", headers.message_id()).value),
+    )
+
+
+def _normalised(data: bytes) -> bytes:
+    """The same bytes whether they lay in a Maildir or in an mbox, which quotes "From " lines."""
     if data.startswith(_WIDE):
         data = decode(data).encode()
-    try:
-        message = message_from_bytes(
-            data.removeprefix(codecs.BOM_UTF8).lstrip(), policy=_AsWritten()
-        )
-    except RecursionError as error:
-        raise UnreadableError("nested too deeply") from error
-    body = "\n".join(_texts(message, read_attachment))
-    title = _header(message, "Subject") or first_line(body)
-    author = _sender(_header(message, "From"))
-    return Content(f"{_headers(message)}\n\n{body}", "mail", title, author, _date(message))
+    data = data.removeprefix(codecs.BOM_UTF8).lstrip().rstrip(b"\r\n")
+    return _QUOTED_FROM.sub(b"\nFrom ", data) if b">From " in data else data
 
 
-def _texts(message: Message, read_attachment: Reader) -> Iterator[str]:
-    previous = ""
-    for part in message.walk():
-        if part is not message and ("From" in part or "Subject" in part):  # a forwarded message
-            yield _headers(part)
-        name = _decoded(part.get_filename(""), part)
-        if name:
-            yield name
-        data = part.get_payload(decode=True)
-        if not isinstance(data, bytes):
-            continue
-        try:
-            text = _part_text(part, data, name, read_attachment)
-        except UnreadableError:
-            continue  # a picture or a locked file does not cost the message
-        # A body often comes as both text and HTML. Either may be a stub, so both are read, but
-        # one that adds no word is dropped, or every word would count twice.
-        if name or not (previous and _words(text) <= _words(previous)):
-            yield text
-        previous = text
+def _add_headers(text: TextBuilder, headers: Headers) -> None:
+    if subject := headers["subject"]:
+        topic = REPLY_PREFIXES.sub("", subject, count=1)
+        text.add_not_prose(subject.removesuffix(topic))
+        text.add_heading(topic)
+        text.add("\n")
+    text.add_not_prose("".join(f"{value}\n" for name in _SHOWN_HEADERS if (value := headers[name])))
+
+
+def _add_bodies(text: TextBuilder, bodies: list[Body], sender: str) -> str:
+    """Returns the first that has text."""
+    added: list[str] = []
+    for body in bodies:
+        with suppress(UnreadableError):
+            words, outline = _body_text(body.part, body.data)
+            # A body often comes as both text and HTML. Either may be a stub, so both are read,
+            # but one that adds no word is dropped, or every word would count twice.
+            if words and not (added and _words(words) <= _words(added[-1])):
+                spans = (*outline.not_prose, *trimmings(words, sender))
+                text.add("\n\n" if added else "\n")
+                text.add_outlined(words, outline._replace(not_prose=spans))
+                added.append(words)
+    return added[0] if added else ""
+
+
+def _body_text(part: Message, data: bytes) -> tuple[str, Outline]:
+    charset = part.get_content_charset()
+    if part.get_content_type() == "text/html":
+        from lisd.readers.written.html import declared_encoding, read_html
+
+        page = read_html(decode(data, charset or declared_encoding(data)))
+        return page.text, page.outline
+    if part.get_content_type() == "text/rtf":
+        from lisd.readers.office.converted import read_rtf
+
+        return read_rtf(data).text, Outline()
+    text = decode(data, charset)
+    if str(part.get_param("delsp")).lower() == "yes":  # RFC 3676 wraps inside words
+        text = text.replace(" \n", "")
+    return without_codes(text).rstrip(), Outline()
 
 
 def _words(text: str) -> set[str]:
     return set(re.findall(r"\w+", text))
 
 
-def _part_text(part: Message, data: bytes, name: str, read_attachment: Reader) -> str:
-    kind = part.get_content_type()
-    charset = part.get_content_charset()
-    if kind == "text/html":
-        from lisd.readers.written.html import declared_encoding, read_html
-
-        return read_html(decode(data, charset or declared_encoding(data))).text
-    # A multipart that has bytes is one whose boundary is wrong.
-    if kind.startswith("multipart/") or (kind == "text/plain" and (charset or not name)):
-        text = decode(data, charset)
-        if str(part.get_param("delsp")).lower() == "yes":  # RFC 3676 wraps inside words
-            text = text.replace(" \n", "")
-        return without_codes(text)
-    if kind.startswith(("image/", "audio/", "video/")) or kind.endswith("-signature"):
-        return ""
-    attached = read_attachment(data, name)
-    return attached.text + attached.aside
-
-
-def _headers(message: Message) -> str:
-    return "\n".join(filter(None, (_header(message, name) for name in _SHOWN_HEADERS)))
-
-
-def _header(message: Message, name: str) -> str:
-    return ", ".join(_decoded(value, message) for value in message.get_all(name, ()))
-
-
-def _decoded(value: str, message: Message) -> str:
-    """Undo folding, raw 8-bit bytes and RFC 2047's encoded words."""
-    if not value.isascii() or "\x1b" in value:
-        with suppress(UnreadableError):
-            value = decode(value.encode(errors="surrogateescape"), message.get_content_charset())
-    return _ENCODED_WORDS.sub(_decoded_words, " ".join(value.split()))
-
-
-def _decoded_words(found: re.Match[str]) -> str:
-    try:
-        return "".join(decode(data, charset) for data, charset in decode_header(found[0]))
-    except (HeaderParseError, UnreadableError):
-        return found[0]
-
-
-def _sender(written: str) -> str:
-    """Name <address>, without quotes."""
-    return written.replace('"', "").replace("\\", "")
-
-
-def _date(message: Message) -> datetime.date | None:
-    """The day where the sender was."""
-    written = message.get("Date", "")
-    fields = parsedate_tz(written)
-    return parse_date("{}-{}-{}".format(*fields) if fields else written)
+def _tags(data: bytes, headers: Headers) -> tuple[str, ...]:
+    end = _HEADERS_END.search(data)
+    labels = labels_in(b"\n" + data[: end.start() if end else None])
+    if not headers[
+        "to"
+    ]:  # in news, Keywords are a stranger's summary; in mail, Outlook's categories
+        return labels
+    return labels + own_labels(map(str.strip, headers["keywords"].split(",")))

@@ -4,15 +4,16 @@ anydoc is not used for these: it leaves out headers, footers, comments and chart
 part of two million nodes, which a long book or a sheet of 100,000 rows has.
 """
 
+import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import IO
+from dataclasses import dataclass, field
+from typing import IO, NamedTuple
 from xml.etree import ElementTree
 from xml.parsers import expat
 from zipfile import ZipFile
 
-from lisd.readers.limits import MAX_UNPACKED, check_size
+from lisd.readers.limits import MAX_TEXT, Allowance, check_size
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,13 +24,24 @@ class Dialect:
     text: frozenset[str]  # the characters in these are shown
     hidden: frozenset[str]
     characters: dict[str, str]  # empty elements that stand for a character
+    marks: dict[str, str] = field(default_factory=dict)  # elements to note, and which attribute
+
+
+class Mark(NamedTuple):
+    element: str
+    value: str
+
+
+class Lines(NamedTuple):
+    texts: list[str]  # of each of a dialect's lines, even the empty ones
+    marks: dict[int, list[Mark]]  # by the index of the line that each is in, or else precedes
 
 
 class Parts:
-    def __init__(self, archive: ZipFile) -> None:
+    def __init__(self, archive: ZipFile, allowance: Allowance) -> None:
         self._archive = archive
-        self._unpacked = 0
-        self.names = archive.namelist()
+        self._allowance = allowance
+        self.names = set(archive.namelist())
 
     def matching(self, *patterns: str) -> list[str]:
         """Names in the order of the patterns, and slide2 before slide10."""
@@ -41,9 +53,27 @@ class Parts:
 
     def open(self, name: str) -> IO[bytes]:
         # zipfile never gives more than the declared size, so this refuses a bomb unopened.
-        self._unpacked += self._archive.getinfo(name).file_size
-        check_size(self._unpacked, MAX_UNPACKED, "unpacked")
+        self._allowance.spend(self._archive.getinfo(name).file_size)
         return self._archive.open(name)
+
+    def read(self, name: str) -> bytes:
+        """Empty for a missing part."""
+        if name not in self.names:
+            return b""
+        check_size(self._archive.getinfo(name).file_size, MAX_TEXT, "in one part")
+        with self.open(name) as stream:
+            return stream.read(MAX_TEXT)
+
+    def related(self, name: str) -> dict[str, str]:
+        """The parts that one of Office's parts refers to, by the id of the reference."""
+        folder, file = posixpath.split(name)
+        targets = {
+            relation.get("Id", ""): posixpath.normpath(
+                posixpath.join("/", folder, relation.get("Target", ""))
+            ).lstrip("/")
+            for _, relation in self.elements(f"{folder}/_rels/{file}.rels")
+        }
+        return {key: target for key, target in targets.items() if target in self.names}
 
     def elements(self, name: str) -> Iterator[tuple[str, ElementTree.Element]]:
         """Each element as it ends, with its local name. Nothing for a missing part."""
@@ -52,8 +82,7 @@ class Parts:
                 for _, element in ElementTree.iterparse(stream):
                     yield element.tag.rpartition("}")[2], element
 
-    def lines(self, name: str, dialect: Dialect) -> list[str]:
-        """The text of each of the dialect's lines, even the empty ones."""
+    def lines(self, name: str, dialect: Dialect) -> Lines:
         collector = _Collector(dialect)
         parser = expat.ParserCreate()
         parser.buffer_text = True
@@ -62,12 +91,17 @@ class Parts:
         parser.CharacterDataHandler = collector.characters
         with self.open(name) as stream:
             parser.ParseFile(stream)
-        return collector.lines
+        return Lines(collector.lines, collector.marks)
+
+
+def relation_id(element: ElementTree.Element) -> str:
+    return next((value for key, value in element.items() if key.endswith("}id")), "")
 
 
 class _Collector:
     def __init__(self, dialect: Dialect) -> None:
         self.lines: list[str] = []
+        self.marks: dict[int, list[Mark]] = {}
         self._dialect = dialect
         self._open: list[tuple[int, list[str]]] = [(0, [])]  # unfinished lines: place, pieces
         self._in_text = 0
@@ -84,6 +118,11 @@ class _Collector:
             if name in self._dialect.lines:
                 self._open.append((len(self.lines), []))
                 self.lines.append("")
+        if name in self._dialect.marks:
+            wanted = self._dialect.marks[name]
+            value = next((v for k, v in attributes.items() if k.rpartition(":")[2] == wanted), "")
+            place = self._open[-1][0] if len(self._open) > 1 else len(self.lines)
+            self.marks.setdefault(place, []).append(Mark(name, value))
 
     def end(self, name: str) -> None:
         if self._in_hidden:

@@ -1,28 +1,48 @@
-"""The cells of an XLSX workbook, a line for each row."""
+"""The cells of an XLSX workbook, a line for each row and a section for each sheet."""
 
 import datetime
 import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from lisd.readers.office.parts import Dialect, Parts
+from lisd.readers.office.numbers import BUILT_IN, Shower, plain, shower
+from lisd.readers.office.parts import Dialect, Parts, relation_id
 
 _SHARED_STRINGS = Dialect(frozenset({"si"}), frozenset({"t"}), frozenset({"rPh"}), {})
-_BUILT_IN_DATES = {14, 15, 16, 17, 22}
-_LITERAL = r'"[^"]*"|\[[^]]*\]|\\.'  # in a number format
 _PRINT_CODE = r'&(?:"[^"]*"|K\w{6}|\d+|.)'  # in a header or footer
-_LAST_DAY = 2_900_000  # near the year 9999
+_WORKBOOK = "xl/workbook.xml"
 
 
-def workbook_lines(parts: Parts) -> Iterator[str]:
-    book = list(parts.elements("xl/workbook.xml"))
-    from_1904 = any(element.get("date1904") in ("1", "true") for _, element in book)
-    epoch = datetime.date(1904, 1, 1) if from_1904 else datetime.date(1899, 12, 30)
-    tables = parts.matching(r"(?i)xl/sharedStrings\.xml")
-    strings = [line for table in tables for line in parts.lines(table, _SHARED_STRINGS)]
-    dated = _date_styles(parts)
+class Workbook:
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+        book = list(parts.elements(_WORKBOOK))
+        from_1904 = any(element.get("date1904") in ("1", "true") for _, element in book)
+        epoch = datetime.datetime(1904, 1, 1) if from_1904 else datetime.datetime(1899, 12, 30)
+        tables = parts.matching(r"(?i)xl/sharedStrings\.xml")
+        self._strings = [
+            line for name in tables for line in parts.lines(name, _SHARED_STRINGS).texts
+        ]
+        self._showers = _showers(parts, epoch)
+        listed = [element for name, element in book if name == "sheet"]
+        related = parts.related(_WORKBOOK)
+        files = parts.matching(r"xl/worksheets/[^/]+\.xml")
+        named = {related.get(relation_id(sheet)): sheet.get("name", "") for sheet in listed}
+        if None in named:  # with no relations, they are in the order of their files
+            named = dict(zip(files, (sheet.get("name", "") for sheet in listed), strict=False))
+        self.sheets = {part: name for part, name in named.items() if part}  # in the order of tabs
+        self.sheets |= {part: "" for part in files if part not in named}
+        self.unformatted: dict[str, None] = {}  # numbers as typed, where they are shown otherwise
 
-    def shown(cell: Element) -> str:
+    def lines(self, sheet: str) -> Iterator[str]:
+        for name, element in self._parts.elements(sheet):
+            if name == "row":
+                yield "\t".join(filter(None, map(self._shown, element))).replace("_x000D_", "")
+                element.clear()
+            elif name == "headerFooter":
+                yield re.sub(_PRINT_CODE, " ", " ".join(element.itertext()))
+
+    def _shown(self, cell: Element) -> str:
         kind = cell.get("t", "n")
         if kind == "inlineStr":
             return "".join(run.text or "" for run in cell.iterfind(".//{*}t"))
@@ -32,29 +52,24 @@ def workbook_lines(parts: Parts) -> Iterator[str]:
         if not value or kind not in ("s", "n"):
             return value or ""
         if kind == "s":
-            return strings[int(value)]
-        number = float(value)
-        if cell.get("s") in dated and 0 <= number < _LAST_DAY:
-            return str(epoch + datetime.timedelta(number))
-        return value if value.isdigit() else f"{number:.15g}"  # 0.1, not 0.10000000000000001
-
-    for sheet in parts.matching(r"xl/worksheets/[^/]+\.xml"):
-        for name, element in parts.elements(sheet):
-            if name == "row":
-                yield "\t".join(filter(None, map(shown, element))).replace("_x000D_", "")
-                element.clear()
-            elif name == "headerFooter":
-                yield re.sub(_PRINT_CODE, " ", " ".join(element.itertext()))
-    yield from (element.get("name", "") for name, element in book if name == "sheet")
+            return self._strings[int(value)]
+        typed = value if value.isdigit() else plain(float(value))
+        show = self._showers.get(cell.get("s", ""))
+        if show is None:
+            return typed
+        shown = show(float(value))
+        if shown != typed and not re.match(r"\d{4}-\d\d-\d\d|\d+:", shown):
+            self.unformatted[typed] = None
+        return shown
 
 
-def _date_styles(parts: Parts) -> set[str]:
-    """The cell styles that show a number as a date."""
-    formats = set(map(str, _BUILT_IN_DATES))
+def _showers(parts: Parts, epoch: datetime.datetime) -> dict[str, Shower | None]:
+    """By the number of a cell style."""
+    codes = {str(number): code for number, code in BUILT_IN.items()}
     for name, element in parts.elements("xl/styles.xml"):
         if name == "numFmt":
-            if re.search("[dDyY]", re.sub(_LITERAL, "", element.get("formatCode", ""))):
-                formats.add(element.get("numFmtId", ""))
+            codes[element.get("numFmtId", "")] = element.get("formatCode", "")
         elif name == "cellXfs":
-            return {str(n) for n, style in enumerate(element) if style.get("numFmtId") in formats}
-    return set()
+            by_id = {number: shower(code, epoch) for number, code in codes.items()}
+            return {str(n): by_id.get(style.get("numFmtId", "")) for n, style in enumerate(element)}
+    return {}

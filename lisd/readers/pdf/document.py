@@ -1,0 +1,159 @@
+"""A PDF: its pages with their comments and filled-in fields, and the files attached to it."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from typing import BinaryIO, NamedTuple
+
+import pypdfium2
+from pypdfium2 import raw
+
+from lisd.model.reasons import Cause, UnreadableError
+from lisd.model.values import FieldValue
+from lisd.readers.content import Content
+from lisd.readers.limits import MAX_TEXT, check_size
+from lisd.readers.metadata import parse_date, title_of
+from lisd.readers.original import Original
+from lisd.readers.outlining import TextBuilder
+from lisd.readers.pdf.drawing import is_scanned, scan_of
+from lisd.readers.pdf.furniture import furniture
+from lisd.readers.pdf.pdfium import attached_bytes, attached_name, opened_pdf, string
+from lisd.readers.pdf.text_layer import TextLayer
+
+# TeX's first fonts had no accented letters: they print an accent, then a letter under it.
+_LOOSE_ACCENT = re.compile(r"([¨´ˆ˜ˇ˘˚˝¸]|(?<=\w)`)([A-Za-zı])")
+_MARKS = dict(
+    zip("`´ˆ˜˘¨˚˝ˇ¸", "\u0300\u0301\u0302\u0303\u0306\u0308\u030a\u030b\u030c\u0327", strict=True)
+)
+_BUTTON_STATES = {"Off", "On", "Yes"}
+_NUMBERING = "0123456789. "
+
+
+class _Page(NamedTuple):
+    number: int
+    lines: list[str]
+    typed: set[int]  # the indexes of the lines in a typewriter font
+    notes: list[str]
+
+
+def claims(head: bytes, file: BinaryIO, extension: str) -> bool:
+    return b"%PDF-" in head[:1024]
+
+
+def read(original: Original) -> Content:
+    text = TextBuilder()
+    with opened_pdf(original.data) as document:
+        title, author, created, producer, creator = (
+            string(raw.FPDF_GetMetaText, document, key)
+            for key in (b"Title", b"Author", b"CreationDate", b"Producer", b"Creator")
+        )
+        pages, scans = _pages(document, original, bool(re.search("TeX|dvi", producer + creator)))
+        _add_pages(text, pages, _bookmarks(document))
+        fields = [FieldValue("pages", float(len(document)), "metadata")]
+        for index in range(document.count_attachments()):
+            original.attach(text, attached_bytes(document, index), attached_name(document, index))
+    whole, outline = text.finish()
+    if not scans and not whole.strip():
+        raise UnreadableError("no text", Cause.NO_TEXT)
+    date = parse_date(created)
+    return Content(
+        whole,
+        "pdf",
+        title_of(title, whole),
+        author,
+        date,
+        outline=outline,
+        fields=tuple(fields),
+        date_source="metadata" if date else "",
+    )
+
+
+def _pages(
+    document: pypdfium2.PdfDocument, original: Original, is_tex: bool
+) -> tuple[list[_Page], int]:
+    """Also how many of them are scans."""
+    pages = []
+    scans = length = 0
+    fonts: dict[bytes, bool] = {}
+    for number in range(1, len(document) + 1):
+        try:
+            with closing(document[number - 1]) as page:
+                layer = TextLayer(page).lines(fonts)
+                notes = list(dict.fromkeys(_annotations(page)))
+                lines = [line for line, _ in layer]
+                characters = sum(map(len, lines))
+                is_scan = is_scanned(page, characters)
+        except pypdfium2.PdfiumError:
+            continue  # a viewer shows the other pages too
+        if is_tex:
+            lines = [_with_accents(line) for line in lines]
+        if is_scan:
+            scans += 1
+            seen = original.picture_text(number, partial(scan_of, original.data, number))
+            lines += [line for line in seen.splitlines() if line not in lines[: len(layer)]]
+        pages.append(_Page(number, lines, {n for n, line in enumerate(layer) if line[1]}, notes))
+        length += characters
+        check_size(length, MAX_TEXT, "of text")
+    if not pages:
+        raise UnreadableError("damaged (no page can be read)", Cause.DAMAGED)
+    return pages, scans
+
+
+def _add_pages(text: TextBuilder, pages: list[_Page], bookmarks: dict[int, set[str]]) -> None:
+    # A document that is all in a typewriter font is no listing.
+    has_listings = sum(len(page.typed) for page in pages) < 0.8 * sum(len(p.lines) for p in pages)
+    for page, aside in zip(pages, furniture([page.lines for page in pages]), strict=True):
+        text.add("\n" if text.length else "")
+        text.start_section(f"page {page.number}", page.number)
+        not_prose = aside | page.typed if has_listings else aside
+        titles = bookmarks.get(page.number)
+        line_break = ""
+        for index, line in enumerate(page.lines + page.notes):
+            if not line:
+                continue
+            if index in not_prose:
+                text.add_not_prose(line_break + line)
+            elif titles and line.strip().lstrip(_NUMBERING) in titles:
+                text.add(line_break)
+                text.add_heading(line)
+            else:
+                text.add(line_break + line)
+            line_break = "\n"
+
+
+def _bookmarks(document: pypdfium2.PdfDocument) -> dict[int, set[str]]:
+    """The titles that the PDF's own table of contents gives for each page."""
+    titles: dict[int, set[str]] = {}
+    for bookmark in document.get_toc(max_depth=4):
+        if target := raw.FPDFBookmark_GetDest(document, bookmark):
+            page = raw.FPDFDest_GetDestPageIndex(document, target) + 1
+            title = string(raw.FPDFBookmark_GetTitle, bookmark).strip().lstrip(_NUMBERING)
+            titles.setdefault(page, set()).update([title] if title else [])
+    return titles
+
+
+def _annotations(page: pypdfium2.PdfPage) -> Iterator[str]:
+    handle = page.raw
+    for index in range(raw.FPDFPage_GetAnnotCount(handle)):
+        annotation = raw.FPDFPage_GetAnnot(handle, index)
+        kind = raw.FPDFAnnot_GetSubtype(annotation)
+        value = ""
+        if kind == raw.FPDF_ANNOT_WIDGET:
+            value = string(raw.FPDFAnnot_GetStringValue, annotation, b"V")
+            if not value and page.formenv:  # it stands in the widget's parent
+                value = string(raw.FPDFAnnot_GetFormFieldValue, page.formenv, annotation)
+        elif kind != raw.FPDF_ANNOT_LINK:
+            value = string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")
+        raw.FPDFPage_CloseAnnot(annotation)
+        if value and value not in _BUTTON_STATES:
+            yield re.sub("\r\n?", "\n", value)
+
+
+def _with_accents(line: str) -> str:
+    return line if line.isascii() and "`" not in line else _LOOSE_ACCENT.sub(_accented, line)
+
+
+def _accented(found: re.Match[str]) -> str:
+    return unicodedata.normalize("NFC", found[2].replace("ı", "i") + _MARKS[found[1]])

@@ -1,0 +1,89 @@
+"""A PDF's page as a picture, for OCR and for people."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+import pypdfium2
+from pypdfium2 import raw
+
+from lisd.model.reasons import Cause, UnreadableError
+from lisd.readers.pdf.pdfium import opened_pdf
+from lisd.readers.pdf.text_layer import TextLayer
+from lisd.readers.pictures import OCR_PIXELS
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_STAMP = 200  # characters that a scanner, a fax or a registry may print over a scan
+# The share of a page that pictures cover: beside such a stamp, and with no text at all.
+_UNDER_A_STAMP, _ALONE = 0.5, 0.05
+_OUTLINED_LETTERS = 50  # paths on a page without text; some printer drivers draw each letter
+_TALLEST = 8  # times the width that was asked for
+_MARKER = (255, 235, 90)
+
+
+def is_scanned(page: pypdfium2.PdfPage, characters: int) -> bool:
+    """Whether the page shows words that its text layer, of that many characters, lacks."""
+    if characters > _STAMP:
+        return False
+    covered = 0.0
+    paths = 0
+    for drawn in page.get_objects((raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH), max_depth=4):
+        if drawn.type == raw.FPDF_PAGEOBJ_PATH:
+            paths += 1
+            continue
+        while drawn.container:  # within a form, bounds are in the form's own units
+            drawn = drawn.container
+        left, bottom, right, top = drawn.get_bounds()
+        covered += (right - left) * (top - bottom)
+    width, height = page.get_size()
+    if characters:
+        return bool(covered >= _UNDER_A_STAMP * width * height)
+    return bool(covered >= _ALONE * width * height or paths >= _OUTLINED_LETTERS)
+
+
+def scan_of(data: bytes, number: int) -> Image:
+    with opened_pdf(data) as document, closing(_page(document, number)) as page:
+        width, height = page.get_size()
+        scale = min((OCR_PIXELS / (width * height)) ** 0.5, 16_000 / max(width, height))
+        picture: Image = page.render(scale).to_pil().convert("RGB")
+        return picture
+
+
+def drawn_page(data: bytes, number: int, width: int, words: Iterable[str]) -> Image:
+    from PIL import Image as Images
+    from PIL import ImageChops
+
+    with opened_pdf(data) as document, closing(_page(document, number)) as page:
+        bitmap = page.render(width / max(page.get_width(), page.get_height() / _TALLEST))
+        picture = bitmap.to_pil().convert("RGB")
+        marks = Images.new("RGB", picture.size, "white")
+        place = bitmap.get_posconv(page).to_bitmap
+        for left, bottom, right, top in _boxes(page, words):
+            xs, ys = zip(place(left - 1, bottom - 1), place(right + 1, top + 1), strict=True)
+            marks.paste(_MARKER, (min(xs), min(ys), max(xs), max(ys)))
+        return ImageChops.multiply(picture, marks)
+
+
+def _boxes(
+    page: pypdfium2.PdfPage, words: Iterable[str]
+) -> list[tuple[float, float, float, float]]:
+    """A word may be hyphenated, and a phrase may run on to the next line."""
+    spelt = [
+        r"\W+".join("\ufffe?".join(map(re.escape, word)) for word in phrase.split())
+        for phrase in sorted(filter(str.strip, words), key=len, reverse=True)
+    ]
+    edge = r"[^\W\u0e00-\ud7ff]"  # from Thai on, words need no space between them
+    pattern = rf"(?i)(?<!{edge})(?:{'|'.join(spelt)})(?!{edge})"
+    return TextLayer(page).boxes(re.compile(pattern)) if spelt else []
+
+
+def _page(document: pypdfium2.PdfDocument, number: int) -> pypdfium2.PdfPage:
+    try:
+        return document[number - 1]
+    except pypdfium2.PdfiumError as error:
+        raise UnreadableError(f"has no page {number} that can be drawn", Cause.DAMAGED) from error
