@@ -49,6 +49,7 @@ class Original:
     extension: str
     visit: Visit
     depth: int  # how many archives and messages are around it
+    aside: list[str] = field(default_factory=list)  # that of its attachments
 
     def inner(self, data: bytes, name: str) -> Content:
         """Read a file that this one holds. Raises UnreadableError."""
@@ -64,7 +65,7 @@ class Original:
         with suppress(UnreadableError):  # a film or a locked file does not cost the rest
             content = self.inner(data, name)
             text.add_outlined(content.text, content.outline, label)
-            text.add_not_prose(content.aside and f"\n{content.aside}")
+            self.aside += [content.aside] if content.aside else []
         check_size(text.length, MAX_TEXT, "of text")
 
     def picture_text(self, page: int, load: Callable[[], Image]) -> str:
@@ -81,9 +82,12 @@ class Original:
 
 def _read(identified: Identified, original: Original) -> Content:
     if identified.format.role is Role.CONTAINER:
-        return _read_members(identified, original)
-    content: Content = module_of(identified.format).read(original)
+        content = _read_members(identified, original)
+    else:
+        content = module_of(identified.format).read(original)
     check_size(len(content.text), MAX_TEXT, "of text")
+    if original.aside:
+        return replace(content, aside="\n".join([content.aside, *original.aside]))
     return content
 
 
