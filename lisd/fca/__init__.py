@@ -7,7 +7,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from lisd.fca.context import Concept as Concept
     from lisd.fca.context import Context as Context
     from lisd.fca.drawing.hasse import Hasse as Hasse
     from lisd.fca.drawing.hasse import hasse_diagram as hasse_diagram
@@ -21,7 +20,10 @@ if TYPE_CHECKING:
     from lisd.fca.formats import read_context as read_context
     from lisd.fca.formats import write_context as write_context
     from lisd.fca.inclose import concepts as concepts
-    from lisd.fca.incremental.lattice import Lattice as Lattice
+    from lisd.fca.incremental.induction import Induction as Induction
+    from lisd.fca.lattice import Insertion as Insertion
+    from lisd.fca.lattice import Lattice as Lattice
+    from lisd.fca.mining.association import AssociativeConcept as AssociativeConcept
     from lisd.fca.mining.covers import LatticeStats as LatticeStats
     from lisd.fca.mining.covers import stats as stats
     from lisd.fca.mining.ranking import Ranked as Ranked
@@ -33,16 +35,20 @@ if TYPE_CHECKING:
     from lisd.fca.mining.rules import implication_basis as implication_basis
     from lisd.fca.mining.stability import Stability as Stability
     from lisd.fca.mining.stability import stability_of as stability_of
+    from lisd.fca.relation import Concept as Concept
 
 _MODULES = {
-    "context": ["Concept", "Context"],
+    "context": ["Context"],
+    "relation": ["Concept"],
+    "mining.association": ["AssociativeConcept"],
+    "incremental.induction": ["Induction"],
     "mining.covers": ["LatticeStats", "stats"],
     "drawing.render": ["to_svg", "to_tikz", "write_drawing"],
     "errors": ["ContextError", "FcaError", "LimitError"],
     "formats": ["read_context", "write_context"],
     "drawing.hasse": ["Hasse", "hasse_diagram"],
     "inclose": ["concepts"],
-    "incremental.lattice": ["Lattice"],
+    "lattice": ["Insertion", "Lattice"],
     "drawing.layout": ["to_dot"],
     "mining.ranking": ["Ranked", "best_concepts"],
     "mining.rules": ["Findings", "Rule", "association_rules", "findings", "implication_basis"],

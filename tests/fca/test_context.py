@@ -3,6 +3,7 @@ import importlib
 import pickle
 import subprocess
 import sys
+from collections.abc import Iterator
 
 import pytest
 from fca import brute
@@ -50,6 +51,66 @@ def test_an_unknown_name_is_an_error():
 def test_a_string_is_not_taken_for_its_letters():
     with pytest.raises(TypeError, match="list of names"):
         fca.Context({"carp": "swims"})
+    lattice = fca.Lattice()
+    for call in lattice.induced, lattice.upper_covers, lambda text: lattice.add("duck", text):
+        with pytest.raises(TypeError, match="list of names"):
+            call("flies")
+    assert not lattice.objects
+
+
+def test_a_description_may_say_yes_and_no():
+    duck = {"flies": True, "barks": False, "swims": 1, "purrs": None}
+    context = fca.Context({"duck": duck})
+    assert context.intent(["duck"]) == ("flies", "swims")
+    assert context.extent(["barks"]) == ()
+    lattice = fca.Lattice()
+    lattice.add("duck", duck)
+    assert lattice.objects["duck"] == {"flies", "swims"}
+    for mark in "no", 3.5, float("nan"):
+        with pytest.raises(fca.ContextError, match="neither True nor False"):
+            fca.Context({"duck": {"barks": mark}})
+    with pytest.raises(TypeError, match="names of attributes"):
+        fca.Context({"duck": [True, False]})
+
+
+def test_names_become_strings(tmp_path):
+    context = fca.Context({1: [10, 2], 2: [2]})
+    assert context == fca.Context({"1": ["10", "2"], "2": ["2"]}, ["2", "10"])
+    assert context.extent([10]) == ("1",)
+    assert [str(rule) for rule in fca.implication_basis(context)] == ["(anything) → 2, 100% of 2"]
+    assert ">10<" in fca.to_svg(context)
+    fca.write_context(context, tmp_path / "numbers.cxt")
+    assert fca.read_context(tmp_path / "numbers.cxt") == context
+    with pytest.raises(fca.ContextError, match="both '1'"):
+        fca.Context({"a": [1, "1"]})
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "concepts",
+        "stats",
+        "best_concepts",
+        "implication_basis",
+        "association_rules",
+        "findings",
+        "hasse_diagram",
+        "to_svg",
+        "to_dot",
+        "to_tikz",
+    ],
+)
+def test_a_lattice_serves_as_its_context(name):
+    def result(source):
+        found = getattr(fca, name)(source)
+        return list(found) if isinstance(found, Iterator) else found
+
+    lattice = fca.Lattice()
+    for i, row in enumerate([["a", "b"]] * 5 + [["a"], ["c"]]):
+        lattice.add(i, row)
+    assert result(lattice) == result(lattice.context())
+    with pytest.raises(TypeError, match="a Context or a Lattice, not dict"):
+        result({"duck": ["flies"]})
 
 
 def test_a_context_survives_pickling():
@@ -72,7 +133,9 @@ def test_names_are_exported_lazily():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
 
 
-@pytest.mark.parametrize("module", ["context", "covers", "inclose", "rules", "stability"])
+@pytest.mark.parametrize(
+    "module", ["context", "mining.covers", "inclose", "mining.rules", "mining.stability"]
+)
 def test_docstring_examples(module):
     failed, attempted = doctest.testmod(importlib.import_module(f"lisd.fca.{module}"))
     assert attempted and not failed

@@ -5,8 +5,8 @@ import random
 import lattice_oracle as oracle
 import pytest
 
-import lisd.fca.incremental.lattice
-from lisd.fca.incremental.lattice import Lattice
+import lisd.fca.lattice
+from lisd.fca.lattice import Lattice
 
 
 def apply(lattice, name, description):
@@ -132,7 +132,7 @@ def test_mistakes_are_named_and_change_nothing():
 
 
 def test_the_example_in_the_docstring():
-    failed, attempted = doctest.testmod(lisd.fca.incremental.lattice)
+    failed, attempted = doctest.testmod(lisd.fca.lattice)
     assert attempted and not failed
 
 

@@ -70,5 +70,5 @@ def test_an_endless_task_stops(monkeypatch):
 def test_the_diagram_reports_progress_and_stops_at_its_limit():
     reported = []
     with pytest.raises(LimitError, match="5,000 steps"):
-        covers.diagram(diagonal(20), max_steps=5000, progress=reported.append)
+        covers.cover_graph(diagonal(20), max_steps=5000, progress=reported.append)
     assert reported == sorted(reported) != []

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 
-from lisd.fca.context import Context
 from lisd.fca.errors import LimitError
 from lisd.fca.inclose import concepts
 from lisd.fca.mining.ranking import best_concepts
+from lisd.fca.relation import Source, relation_of
 
 WHOLE = 200  # a lattice of up to this many concepts is drawn whole
 PART = 25  # and of a larger one, this many
@@ -37,13 +37,14 @@ class Hasse:
 
 
 def hasse_diagram(
-    context: Context,
+    context: Source,
     limit: int | None = None,
     *,
     min_support: int = 0,
     object_label: Callable[[str], str] = str,
 ) -> Hasse:
     """The `limit` best-supported concepts. By default all of a small lattice, else a few."""
+    context = relation_of(context)
     if limit is None:
         count = sum(1 for _ in islice(concepts(context, min_support), WHOLE + 1))
         limit = WHOLE if count <= WHOLE else PART
@@ -70,6 +71,10 @@ def hasse_diagram(
     elif context.concept(context.attributes).support < min_support:
         left_out = _left_out(len(shown), min_support - 1)
     return Hasse(tuple(nodes), tuple(edges), left_out)
+
+
+def diagram_of(drawn: Hasse | Source) -> Hasse:
+    return drawn if isinstance(drawn, Hasse) else hasse_diagram(drawn)
 
 
 def _upper_covers(intents: list[frozenset[int]], lower: int) -> list[int]:

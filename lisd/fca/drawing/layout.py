@@ -8,8 +8,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from lisd.fca.drawing.hasse import Hasse
+from lisd.fca.drawing.hasse import Hasse, diagram_of
 from lisd.fca.drawing.labels import BORDER, EDGE, FILL, Line, label
+from lisd.fca.relation import Source
 
 DOT = 10.0  # points across a node that has no label
 ROW = 6  # leaves side by side before they are staggered
@@ -35,8 +36,9 @@ class Layout:
     curves: list[list[Point]]
 
 
-def to_dot(diagram: Hasse) -> str:
+def to_dot(diagram: Hasse | Source) -> str:
     """Source for Graphviz's `dot`."""
+    diagram = diagram_of(diagram)
     note = f"label=<<br/>{_text(diagram.left_out)}>" if diagram.left_out else ""
     return _source(diagram, _labelled, note)
 

@@ -5,10 +5,11 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from lisd.fca.drawing.hasse import Hasse
+from lisd.fca.drawing.hasse import Hasse, diagram_of
 from lisd.fca.drawing.labels import ATTRIBUTE, BORDER, COUNT, EDGE, FILL, OBJECT, Line
 from lisd.fca.drawing.layout import Box, Point, lay_out, to_dot
 from lisd.fca.errors import FcaError, LimitError
+from lisd.fca.relation import Source
 
 TEX_POINTS = 16_000
 MARGIN = 10
@@ -21,7 +22,8 @@ _TEX = str.maketrans(
 )
 
 
-def to_svg(diagram: Hasse) -> str:
+def to_svg(diagram: Hasse | Source) -> str:
+    diagram = diagram_of(diagram)
     layout, note = lay_out(diagram), Line(diagram.left_out, COUNT)
     width = max(layout.width, note.width) + 2 * MARGIN
     height = layout.height + 2 * MARGIN + (NOTE if note.text else 0)
@@ -47,8 +49,9 @@ def to_svg(diagram: Hasse) -> str:
     return "\n".join([*parts, "</svg>", ""])
 
 
-def to_tikz(diagram: Hasse) -> str:
+def to_tikz(diagram: Hasse | Source) -> str:
     """A `tikzpicture`, which needs only `\\usepackage{tikz}`."""
+    diagram = diagram_of(diagram)
     layout = lay_out(diagram)
     if max(layout.width, layout.height) > TEX_POINTS:
         raise LimitError("the drawing is larger than TeX can measure")
@@ -77,7 +80,7 @@ def to_tikz(diagram: Hasse) -> str:
 FORMATS = {".svg": to_svg, ".dot": to_dot, ".gv": to_dot, ".tex": to_tikz, ".tikz": to_tikz}
 
 
-def write_drawing(diagram: Hasse, path: str | os.PathLike[str]) -> None:
+def write_drawing(diagram: Hasse | Source, path: str | os.PathLike[str]) -> None:
     """Write the format that the extension names."""
     path = Path(path)
     render = FORMATS.get(path.suffix.lower())

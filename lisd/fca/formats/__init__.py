@@ -8,6 +8,7 @@ from typing import Protocol
 from lisd.fca.context import Context
 from lisd.fca.errors import ContextError
 from lisd.fca.formats import burmeister, fimi, json_lists, spreadsheet
+from lisd.fca.relation import Relation, Source, relation_of
 from lisd.model.decoding import NotTextError, decoded
 
 
@@ -15,7 +16,7 @@ class Format(Protocol):
     def parse(self, text: str) -> Context:
         """Lines of `text` are parted by line feeds alone."""
 
-    def lines(self, context: Context) -> Iterable[str]:
+    def lines(self, context: Relation) -> Iterable[str]:
         """Refuses what it cannot write when it is called, not in the middle of the file."""
 
 
@@ -41,11 +42,11 @@ def read_context(path: str | os.PathLike[str]) -> Context:
         raise ContextError(f"{path}: {error}") from None
 
 
-def write_context(context: Context, path: str | os.PathLike[str]) -> None:
+def write_context(context: Source, path: str | os.PathLike[str]) -> None:
     """Write UTF-8, in the format that the extension names."""
     path = Path(path)
     try:
-        lines = _format(path.suffix.lower()).lines(context)
+        lines = _format(path.suffix.lower()).lines(relation_of(context))
         with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
             file.writelines(f"{line}\n" for line in lines)
     except OSError as error:

@@ -7,6 +7,7 @@ from itertools import chain
 from lisd.fca.context import Context
 from lisd.fca.errors import ContextError
 from lisd.fca.formats.names import distinct, require_plain_names
+from lisd.fca.relation import Relation
 
 Line = tuple[int, str]
 
@@ -36,7 +37,7 @@ def parse(text: str) -> Context:
     return Context(dict(zip(objects, crossed, strict=True)), attributes)
 
 
-def lines(context: Context) -> Iterable[str]:
+def lines(context: Relation) -> Iterable[str]:
     require_plain_names(context)
     width = len(context.attributes)
     head = ["B", "", str(len(context.objects)), str(width), ""]

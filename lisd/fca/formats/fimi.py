@@ -10,6 +10,7 @@ from collections.abc import Iterable
 
 from lisd.fca.context import Context
 from lisd.fca.errors import ContextError
+from lisd.fca.relation import Relation
 
 _SEPARATORS = str.maketrans(',;"', "   ")
 _NUMBER = re.compile(r"0|[1-9][0-9]{0,17}")
@@ -35,7 +36,7 @@ def parse(text: str) -> Context:
     return Context({str(place): row for place, row in enumerate(rows, 1)}, attributes)
 
 
-def lines(context: Context) -> Iterable[str]:
+def lines(context: Relation) -> Iterable[str]:
     """Attributes that are all numbers keep them. Others are numbered by place, from 1."""
     numbers = context.attributes
     if not all(map(_NUMBER.fullmatch, numbers)):

@@ -10,6 +10,7 @@ from typing import Any
 
 from lisd.fca.context import Context
 from lisd.fca.errors import ContextError
+from lisd.fca.relation import Relation
 
 
 def parse(text: str) -> Context:
@@ -38,7 +39,7 @@ def parse(text: str) -> Context:
     )
 
 
-def lines(context: Context) -> Iterable[str]:
+def lines(context: Relation) -> Iterable[str]:
     data = {"objects": context.objects, "properties": context.attributes, "context": context.rows}
     return [json.dumps(data)]
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from lisd.fca.context import Context
 from lisd.fca.errors import ContextError
+from lisd.fca.relation import Relation
 
 
 def distinct(kind: str, named: Iterable[tuple[int, str]]) -> list[str]:
@@ -19,7 +19,7 @@ def distinct(kind: str, named: Iterable[tuple[int, str]]) -> list[str]:
     return list(seen)
 
 
-def require_plain_names(context: Context) -> None:
+def require_plain_names(context: Relation) -> None:
     """Refuse a name that would not be read back as it is."""
     for name in context.objects + context.attributes:
         if not name or name != name.strip() or "\n" in name or "\r" in name:

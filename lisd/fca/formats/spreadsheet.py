@@ -10,6 +10,7 @@ from typing import NamedTuple
 from lisd.fca.context import Context
 from lisd.fca.errors import ContextError
 from lisd.fca.formats.names import distinct, require_plain_names
+from lisd.fca.relation import Relation
 
 CORNER = "object"
 SEPARATORS = ",;\t|"
@@ -42,7 +43,7 @@ def parse(text: str) -> Context:
     return Context(dict(zip(objects, crossed, strict=True)), attributes)
 
 
-def lines(context: Context) -> Iterable[str]:
+def lines(context: Relation) -> Iterable[str]:
     require_plain_names(context)
     header = ",".join([CORNER, *map(_cell, context.attributes)])
     rows = zip(context.objects, context.rows, strict=True)

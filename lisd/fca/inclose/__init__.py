@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeVar
 
-from lisd.fca.context import Concept, Context
 from lisd.fca.errors import LimitError
 from lisd.fca.inclose.search import Search, encode
+from lisd.fca.relation import Concept, Source, relation_of
 
 if TYPE_CHECKING:
     from array import array
@@ -39,9 +39,10 @@ def mine(rows: Rows, min_support: int = 1, executor: Executor | None = None) -> 
 
 
 def concepts(
-    context: Context, min_support: int = 0, executor: Executor | None = None
+    context: Source, min_support: int = 0, executor: Executor | None = None
 ) -> Iterator[Concept]:
     """Each concept with at least `min_support` objects; by default all, the bottom included."""
+    context = relation_of(context)
     for intent, support in mine(context.rows, min_support, executor):
         yield Concept(context.attribute_names(intent), support, context)
     if min_support < 1 and all(len(row) < len(context.attributes) for row in context.rows):

@@ -31,7 +31,7 @@ def intersection(first: vec[i32], second: vec[i32]) -> vec[i32]:
 
 
 @final
-class Column:
+class AttributeExtent:
     """The objects that have one attribute: a list, and for a long column also a bit each."""
 
     def __init__(self, objects: vec[i32]) -> None:
@@ -101,7 +101,7 @@ class Incidence:
     ) -> None:
         self._load_row = load_row
         self._load_column = load_column
-        self._columns: dict[int, Column] = {}
+        self._columns: dict[int, AttributeExtent] = {}
         self._rows = vec[vec[i32]]([vec[i32]()] * capacity)  # empty until loaded
         self._emptied: set[int] = set()  # the rows that are empty whatever is stored
         self.scratch = zeros(capacity)  # a word for each object, zero between uses
@@ -117,10 +117,10 @@ class Incidence:
             row = self._rows[obj] = self._load_row(obj)
         return row
 
-    def column(self, attribute: int) -> Column:
+    def column(self, attribute: int) -> AttributeExtent:
         column = self._columns.get(attribute)
         if column is None:
-            column = self._columns[attribute] = Column(self._load_column(attribute))
+            column = self._columns[attribute] = AttributeExtent(self._load_column(attribute))
         return column
 
     def forget_column(self, attribute: int) -> None:

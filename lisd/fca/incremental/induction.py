@@ -11,6 +11,7 @@ from lisd.fca.incremental.delta import Delta
 from lisd.fca.incremental.incidence import Incidence
 
 Attribute = TypeVar("Attribute")
+Ordered = TypeVar("Ordered", int, str)
 
 
 @dataclass(frozen=True)
@@ -30,14 +31,22 @@ def induce(context: Incidence, description: Iterable[int]) -> dict[int, list[Ind
     delta = Delta(context, attributes)
     everything = FrozenBitMap(context.everything.objects())
     columns = {a: FrozenBitMap(context.column(a).objects()) for a in attributes}
-    induced = defaultdict(list)
+    found = []
     for mask, generator in zip(delta.new, delta.generators, strict=True):
         intent = frozenset(delta.attributes(mask))
         extent = FrozenBitMap.intersection(*(columns[a] for a in intent), everything)
-        induction = Induction(intent, len(extent))
-        for attribute in generator:
-            if attribute not in intent:
-                induced[attribute].append(induction)
-    for inductions in induced.values():
-        inductions.sort(key=lambda induction: (-induction.support, sorted(induction.explanation)))
+        found.append((Induction(intent, len(extent)), [a for a in generator if a not in intent]))
+    return by_attribute(found)
+
+
+def by_attribute(
+    found: Iterable[tuple[Induction[Ordered], Iterable[Ordered]]],
+) -> dict[Ordered, list[Induction[Ordered]]]:
+    """Turn inductions with what each induces into attributes with their inductions."""
+    induced = defaultdict(list)
+    for induction, attributes in sorted(
+        found, key=lambda pair: (-pair[0].support, sorted(pair[0].explanation))
+    ):
+        for attribute in attributes:
+            induced[attribute].append(induction)
     return dict(induced)

@@ -6,6 +6,28 @@ form a class. Walking D's columns finds them all, but costs as much as the whole
 attribute is very frequent. So the longest columns are skipped. A subset of D that has a walked
 attribute still has its whole extent here. For a subset of the skipped attributes, a few
 *witnesses* stand in for the extent: objects that share no more than the whole extent does.
+
+Example. D is {a, b, c}, and the columns of a and b are skipped. Leave `SAMPLE` aside.
+
+    1: a b x y     2: a b x y     3: a b x     4: a y     5: b c     6 to 9999: a b x
+
+Walking c finds 5. The search for {a, b} takes 1, whose row leaves x and y in doubt. It passes
+over 2, which has both and so can tell nothing, and takes 3, which lacks y. No object of the
+extent lacks x, as a scan of the bits shows, 63 objects at a time. So 1 and 3 are the witnesses
+that {a, b} closes to {a, b, x}. In the same way {a} takes 1, 3 and 4, {b} takes 1, 3 and 5, and
+the empty set 1, 3, 4 and 5. Four objects now stand for 9,999.
+
+Why it is right. A delta depends only on which subsets S of D have objects, and on their closures
+in the whole context. Both are the same among the objects kept:
+
+- Kept objects are real, so those with S share at least the closure of S.
+- They share no more. If S has a walked attribute, all its objects are kept. Otherwise the search
+  for S ends only when its witnesses share just S, or no object of S lacks anything they share.
+- A subset is not searched in two cases. If a smaller one has its whole extent kept, then so has
+  it. And adding to S an attribute of its closure changes no extent, here or in any larger subset,
+  so the witnesses found without that attribute serve.
+
+Supports do differ, so they are never counted here.
 """
 
 from typing import Final, final
@@ -13,7 +35,7 @@ from typing import Final, final
 from librt.vecs import append, extend, pop, vec
 from mypy_extensions import i32, i64
 
-from lisd.fca.incremental.incidence import Column, Incidence, intersection
+from lisd.fca.incremental.incidence import AttributeExtent, Incidence, intersection
 from lisd.fca.incremental.masks import WORD, MaskIndex, Masks, lowest_bit, zeros
 
 SEARCH_COST: Final = 96  # finding one subset's witnesses costs as much as walking this many objects
@@ -49,7 +71,7 @@ class SubContext:
             return -1
         return self._first_members[number]
 
-    def _skip_long_columns(self, columns: list[Column]) -> None:
+    def _skip_long_columns(self, columns: list[AttributeExtent]) -> None:
         """One more skipped column can double the searches, so it must be longer than they cost."""
         capacity = self._context.capacity()
         everything = self._context.everything.bits(capacity)
@@ -68,7 +90,7 @@ class SubContext:
             self._skipped_positions = append(self._skipped_positions, longest)
             self._skipped = append(self._skipped, bits)
 
-    def _walk_the_others(self, columns: list[Column]) -> vec[vec[i32]]:
+    def _walk_the_others(self, columns: list[AttributeExtent]) -> vec[vec[i32]]:
         """Each position's objects; none for a skipped one."""
         walked = vec[vec[i32]]([vec[i32]()] * len(columns))
         for position in range(i64(len(columns))):

@@ -12,10 +12,10 @@ from collections.abc import Iterable, Iterator
 
 from pyroaring import BitMap, FrozenBitMap
 
-from lisd.fca.context import Context
-from lisd.fca.mining.covers import diagram
+from lisd.fca.mining.covers import cover_graph
 from lisd.fca.mining.premises import Premises
 from lisd.fca.progress import Budget
+from lisd.fca.relation import Relation
 
 Attributes = frozenset[int]
 Seed = tuple[int, ...]
@@ -24,7 +24,7 @@ SEED_STEPS = 4  # a seed is kept until the end, so it counts for more than a gla
 
 
 def pseudo_intents(
-    context: Context, min_support: int, budget: Budget
+    context: Relation, min_support: int, budget: Budget
 ) -> Iterator[tuple[Attributes, Attributes]]:
     """Each pseudo-intent with its closure, best supported first."""
     seeds: dict[FrozenBitMap, list[Seed]] = defaultdict(list)
@@ -47,7 +47,7 @@ def pseudo_intents(
 
 
 def _seeds(
-    context: Context, min_support: int, budget: Budget
+    context: Relation, min_support: int, budget: Budget
 ) -> Iterator[tuple[Seed, FrozenBitMap]]:
     """The supported seeds, with their extents.
 
@@ -56,7 +56,7 @@ def _seeds(
     """
     if len(context.objects) >= min_support:
         yield (), FrozenBitMap(context.having([]))
-    found = diagram(context.rows, min_support, budget.limit, budget.progress)
+    found = cover_graph(context.rows, min_support, budget.limit, budget.progress)
     budget.spend(found.concept_count())
     for concept in range(found.concept_count()):
         intent = found.intent(concept)
@@ -71,7 +71,7 @@ def _seeds(
 
 
 def _candidates(
-    context: Context, extent: FrozenBitMap, gains: list[BitMap], min_support: int
+    context: Relation, extent: FrozenBitMap, gains: list[BitMap], min_support: int
 ) -> Iterable[int]:
     if min_support > 0:
         return (m for m, count in context.counts(extent).items() if count >= min_support)

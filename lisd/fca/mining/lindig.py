@@ -63,7 +63,7 @@ def digest(items: vec[i64], start: i64, stop: i64) -> i64:
     return value
 
 
-class Diagram:
+class CoverGraph:
     """The concepts with at least `min_support` objects, and at least one, numbered from the top.
 
     Call `advance` until it returns False; only then are the upper covers complete.

@@ -11,10 +11,10 @@ from itertools import chain
 from math import ceil
 from typing import Literal, NamedTuple
 
-from lisd.fca.context import Concept, Context
 from lisd.fca.inclose import Branches, map_branches
 from lisd.fca.mining.stability import Stability, stability_bits
 from lisd.fca.progress import MAX_STEPS, Budget, Progress
+from lisd.fca.relation import Concept, Relation, Source, relation_of
 
 BATCH = 32  # concepts between two chances to raise the minimum support
 
@@ -37,7 +37,7 @@ class _Entry(NamedTuple):
 
 
 def best_concepts(
-    context: Context,
+    context: Source,
     limit: int | None = 20,
     *,
     by: Literal["support", "stability"] = "support",
@@ -51,6 +51,7 @@ def best_concepts(
     By default a bottom with no objects is listed by support, but not as the most stable.
     Raises `LimitError` past `max_steps`, which on an executor holds for each task.
     """
+    context = relation_of(context)
     if by not in ("support", "stability"):
         raise ValueError(f"concepts are ranked by support or stability, not by {by!r}")
     if min_support is None:
@@ -79,7 +80,7 @@ def best_concepts(
 
 
 def _best_of(
-    limit: int | None, stability_in: Context | None, budget: Budget, branches: Branches
+    limit: int | None, stability_in: Relation | None, budget: Budget, branches: Branches
 ) -> list[_Entry]:
     """The best of one share: by stability in the given context, else by support."""
     search = branches.search()

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from itertools import chain
 from types import MappingProxyType
 
-from lisd.fca.context import Context
 from lisd.fca.mining.basis import pseudo_intents
-from lisd.fca.mining.covers import diagram
+from lisd.fca.mining.covers import cover_graph
 from lisd.fca.mining.ranking import best_concepts
 from lisd.fca.progress import MAX_STEPS, Budget, Progress
+from lisd.fca.relation import Relation, Source, relation_of
 
 MIN_CONFIDENCE = 0.8
 # With no minimum support given, one is chosen that leaves about this much to do.
@@ -26,7 +26,7 @@ class Rule:
     conclusion: tuple[str, ...]
     support: int
     premise_support: int
-    context: Context = field(repr=False, compare=False)
+    context: Relation = field(repr=False, compare=False)
 
     @property
     def confidence(self) -> float:
@@ -59,7 +59,7 @@ class Findings:
 
 
 def implication_basis(
-    context: Context,
+    context: Source,
     min_support: int = 0,
     *,
     max_steps: int | None = MAX_STEPS,
@@ -67,10 +67,12 @@ def implication_basis(
 ) -> Iterator[Rule]:
     """The fewest implications from which all those with `min_support` objects follow.
 
+    >>> from lisd.fca import Context
     >>> context = Context({"duck": ["flies", "swims"], "carp": ["swims"], "cat": []})
     >>> [str(rule) for rule in implication_basis(context)]
     ['flies → swims, 100% of 1']
     """
+    context = relation_of(context)
     names = context.attribute_names
     budget = Budget(max_steps, progress)
     for premise, closure in pseudo_intents(context, min_support, budget):
@@ -79,7 +81,7 @@ def implication_basis(
 
 
 def association_rules(
-    context: Context,
+    context: Source,
     min_support: int = 1,
     min_confidence: float = MIN_CONFIDENCE,
     *,
@@ -87,8 +89,9 @@ def association_rules(
     progress: Progress | None = None,
 ) -> Iterator[Rule]:
     """Luxenburger's basis of the rules with exceptions: one from each concept to a lower cover."""
+    context = relation_of(context)
     names = context.attribute_names
-    found = diagram(context.rows, min_support, max_steps, progress)
+    found = cover_graph(context.rows, min_support, max_steps, progress)
     budget = Budget(max_steps, progress)
     for lower in range(found.concept_count()):
         support = found.support(lower)
@@ -103,7 +106,7 @@ def association_rules(
 
 
 def findings(
-    context: Context,
+    context: Source,
     limit: int | None = 20,
     *,
     min_support: int | None = None,
@@ -117,6 +120,7 @@ def findings(
     `entailed` gives what an attribute brings with it by definition. A rule that concludes no
     more than that is no finding.
     """
+    context = relation_of(context)
     if min_support is None:
         min_support = feasible_support(context)
     rules = implication_basis(context, min_support, max_steps=max_steps, progress=progress)
@@ -133,7 +137,7 @@ def findings(
     return Findings(tuple(_varied(found)[:limit]), len(found), min_support)
 
 
-def feasible_support(context: Context) -> int:
+def feasible_support(context: Relation) -> int:
     """0 if the whole basis is quick to find, else a minimum support that makes it so."""
     best = best_concepts(context, FEASIBLE_CONCEPTS + 1, min_support=1, max_steps=None)
     if len(best) > FEASIBLE_CONCEPTS:

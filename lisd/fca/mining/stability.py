@@ -10,8 +10,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from math import inf, log2
 
-from lisd.fca.context import Concept
 from lisd.fca.progress import MAX_STEPS, Budget
+from lisd.fca.relation import Concept
 
 MARGIN = 40  # a way to fail that is this many bits less likely than another is left out
 

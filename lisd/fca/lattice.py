@@ -1,17 +1,17 @@
 """A concept lattice in memory, kept up to date one object at a time."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
+from lisd.fca.context import Context
 from lisd.fca.errors import ContextError
 from lisd.fca.incremental.delta import Delta
 from lisd.fca.incremental.diagram import Diagram
 from lisd.fca.incremental.incidence import Incidence
 from lisd.fca.incremental.induction import Induction, induce
 from lisd.fca.incremental.records import key_of, unpack_covers, unpack_intent, with_bottom
-
-if TYPE_CHECKING:
-    from lisd.fca.context import Context
+from lisd.fca.mining.association import sub_context_concepts
+from lisd.fca.relation import described
 
 
 class DuplicateNameError(ContextError, ValueError):
@@ -20,6 +20,20 @@ class DuplicateNameError(ContextError, ValueError):
 
 class UnknownNameError(ContextError, KeyError):
     """The lattice has no such object or concept."""
+
+
+@dataclass(frozen=True)
+class Insertion:
+    """The concepts that have an added object, as intents, smallest first.
+
+    The `modified` ones had objects before. Each of the `new` ones has those of its generator too,
+    and lies directly above it. Only the description itself can be new with no generator, if no
+    object had all of it.
+    """
+
+    new: tuple[frozenset[Hashable], ...]
+    modified: tuple[frozenset[Hashable], ...]
+    generators: Mapping[frozenset[Hashable], frozenset[Hashable]]
 
 
 class _Numbering(dict[Hashable, int]):
@@ -96,11 +110,25 @@ class Lattice:
 
     def add(self, name: Hashable, attributes: Iterable[Hashable]) -> None:
         """Add an object. Raises DuplicateNameError if the name is taken."""
-        if name in self._names:
-            raise DuplicateNameError(f"there is already an object named {name!r}")
-        description = list(map(self._attributes.__getitem__, dict.fromkeys(attributes)))
+        description = self._description(name, attributes)
         self._diagram.insert(Delta(self._context, description))
         self._context.add(self._names[name], description)
+
+    def insert(self, name: Hashable, attributes: Iterable[Hashable]) -> Insertion:
+        """`add`, and say what changed. It is slower, since `add` never visits most of that."""
+        description = self._description(name, attributes)
+        intent_of = self._attributes.values_of
+        delta = Delta(self._context, description)
+        generators = {
+            intent_of(delta.attributes(mask)): intent_of(generator)
+            for mask, generator in zip(delta.new, delta.generators, strict=True)
+        }
+        new = [*generators, intent_of(description)] if delta.adds_leaf() else [*generators]
+        columns = {a: self._context.column(a).objects() for a in description}
+        associative = [intent_of(i) for i, _ in sub_context_concepts(columns, len(self._names))]
+        modified = [intent for intent in associative if intent not in generators]
+        self.add(name, intent_of(description))
+        return Insertion(tuple(sorted(new, key=len)), tuple(sorted(modified, key=len)), generators)
 
     def remove(self, name: Hashable) -> None:
         """Remove an object. Raises UnknownNameError if there is none of that name."""
@@ -123,7 +151,7 @@ class Lattice:
 
     def upper_covers(self, intent: Iterable[Hashable]) -> list[frozenset[Hashable]]:
         """The intents directly above a concept. Raises UnknownNameError if there is none."""
-        wanted = frozenset(intent)
+        wanted = frozenset(described(intent))
         if all(attribute in self._attributes for attribute in wanted):
             key = key_of(self._attributes[attribute] for attribute in wanted)
             if (covers := self._diagram.records.get(key)) is not None:
@@ -137,7 +165,7 @@ class Lattice:
 
     def induced(self, attributes: Iterable[Hashable]) -> dict[Hashable, list[Induction[Hashable]]]:
         """The further attributes to expect of an object that has these, each with its reasons."""
-        known = [self._attributes[a] for a in attributes if a in self._attributes]
+        known = [self._attributes[a] for a in described(attributes) if a in self._attributes]
         return {
             self._attributes.value_of[attribute]: [
                 Induction(self._attributes.values_of(each.explanation), each.support)
@@ -146,10 +174,8 @@ class Lattice:
             for attribute, inductions in induce(self._context, known).items()
         }
 
-    def context(self) -> "Context":
+    def context(self) -> Context:
         """A snapshot to list, mine, draw or export. Names and attributes become strings."""
-        from lisd.fca.context import Context
-
         context = Context({str(name): map(str, row) for name, row in self.objects.items()})
         if (len(context.objects), len(context.attributes)) != (
             len(self.objects),
@@ -161,6 +187,11 @@ class Lattice:
     def _repr_svg_(self) -> str:
         """A notebook shows a lattice as its diagram."""
         return self.context()._repr_svg_()
+
+    def _description(self, name: Hashable, attributes: Iterable[Hashable]) -> list[int]:
+        if name in self._names:
+            raise DuplicateNameError(f"there is already an object named {name!r}")
+        return list(map(self._attributes.__getitem__, dict.fromkeys(described(attributes))))
 
     def _leaves(self) -> list[frozenset[Hashable]]:
         context = self._context
