@@ -8,17 +8,23 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from lisd.fca.context import Context as Context
+    from lisd.fca.drawing.graphviz import to_dot as to_dot
     from lisd.fca.drawing.hasse import Hasse as Hasse
     from lisd.fca.drawing.hasse import hasse_diagram as hasse_diagram
-    from lisd.fca.drawing.layout import to_dot as to_dot
     from lisd.fca.drawing.render import to_svg as to_svg
     from lisd.fca.drawing.render import to_tikz as to_tikz
     from lisd.fca.drawing.render import write_drawing as write_drawing
     from lisd.fca.errors import ContextError as ContextError
     from lisd.fca.errors import FcaError as FcaError
     from lisd.fca.errors import LimitError as LimitError
+    from lisd.fca.errors import ManyValuedError as ManyValuedError
+    from lisd.fca.exploration import Exploration as Exploration
     from lisd.fca.formats import read_context as read_context
+    from lisd.fca.formats import read_table as read_table
     from lisd.fca.formats import write_context as write_context
+    from lisd.fca.frames import record as record
+    from lisd.fca.frames import to_pandas as to_pandas
+    from lisd.fca.frames import to_polars as to_polars
     from lisd.fca.inclose import concepts as concepts
     from lisd.fca.incremental.induction import Induction as Induction
     from lisd.fca.lattice import Insertion as Insertion
@@ -26,33 +32,41 @@ if TYPE_CHECKING:
     from lisd.fca.mining.association import AssociativeConcept as AssociativeConcept
     from lisd.fca.mining.covers import LatticeStats as LatticeStats
     from lisd.fca.mining.covers import stats as stats
+    from lisd.fca.mining.findings import Findings as Findings
+    from lisd.fca.mining.findings import findings as findings
     from lisd.fca.mining.ranking import Ranked as Ranked
     from lisd.fca.mining.ranking import best_concepts as best_concepts
-    from lisd.fca.mining.rules import Findings as Findings
     from lisd.fca.mining.rules import Rule as Rule
     from lisd.fca.mining.rules import association_rules as association_rules
-    from lisd.fca.mining.rules import findings as findings
     from lisd.fca.mining.rules import implication_basis as implication_basis
     from lisd.fca.mining.stability import Stability as Stability
     from lisd.fca.mining.stability import stability_of as stability_of
     from lisd.fca.relation import Concept as Concept
+    from lisd.fca.scaling.derive import Scaling as Scaling
+    from lisd.fca.scaling.derive import scale as scale
+    from lisd.fca.scaling.scales import Scale as Scale
 
 _MODULES = {
     "context": ["Context"],
-    "relation": ["Concept"],
-    "mining.association": ["AssociativeConcept"],
-    "incremental.induction": ["Induction"],
-    "mining.covers": ["LatticeStats", "stats"],
-    "drawing.render": ["to_svg", "to_tikz", "write_drawing"],
-    "errors": ["ContextError", "FcaError", "LimitError"],
-    "formats": ["read_context", "write_context"],
     "drawing.hasse": ["Hasse", "hasse_diagram"],
+    "drawing.graphviz": ["to_dot"],
+    "drawing.render": ["to_svg", "to_tikz", "write_drawing"],
+    "errors": ["ContextError", "FcaError", "LimitError", "ManyValuedError"],
+    "exploration": ["Exploration"],
+    "formats": ["read_context", "read_table", "write_context"],
+    "frames": ["record", "to_pandas", "to_polars"],
     "inclose": ["concepts"],
+    "incremental.induction": ["Induction"],
     "lattice": ["Insertion", "Lattice"],
-    "drawing.layout": ["to_dot"],
+    "mining.association": ["AssociativeConcept"],
+    "mining.covers": ["LatticeStats", "stats"],
+    "mining.findings": ["Findings", "findings"],
     "mining.ranking": ["Ranked", "best_concepts"],
-    "mining.rules": ["Findings", "Rule", "association_rules", "findings", "implication_basis"],
+    "mining.rules": ["Rule", "association_rules", "implication_basis"],
     "mining.stability": ["Stability", "stability_of"],
+    "relation": ["Concept"],
+    "scaling.derive": ["Scaling", "scale"],
+    "scaling.scales": ["Scale"],
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 __all__ = list(_HOMES)

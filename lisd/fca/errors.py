@@ -9,5 +9,9 @@ class ContextError(FcaError):
     """A context, or its file, cannot be understood or lacks a name that was asked for."""
 
 
+class ManyValuedError(ContextError):
+    """A file has values where a context has only yes and no. It can be read as a table."""
+
+
 class LimitError(FcaError):
     """The work outgrew its limit. A higher minimum support narrows it."""

@@ -8,7 +8,7 @@ from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from typing import Any, Protocol, Self, TypeVar, runtime_checkable
+from typing import Any, NamedTuple, Protocol, Self, TypeVar, runtime_checkable
 
 from pyroaring import AbstractBitMap, BitMap
 
@@ -30,10 +30,17 @@ class Concept:
         return self.context.extent(self.intent)
 
 
+class Origin(NamedTuple):
+    """The column of a table that an attribute was scaled from."""
+
+    heading: str
+    several: bool  # whether an object may have several values there
+
+
 class Relation:
     """Algorithms work on `rows` and `columns`, where a name is its position.
 
-    In a scaled table, `origins` gives the heading that each attribute came from.
+    In a scaled table, `origins` says where each attribute came from.
     """
 
     def __init__(
@@ -52,7 +59,7 @@ class Relation:
         self.objects = _as_strings(descriptions, "objects")
         self.attributes = _as_strings(dict.fromkeys(_several(attributes)), "attributes")
         self.rows = tuple(tuple(self.attribute_ids(names)) for names in having)
-        self.origins: Mapping[str, str] = {}
+        self.origins: Mapping[str, Origin] = {}
 
     @classmethod
     def of_rows(
@@ -60,7 +67,7 @@ class Relation:
         objects: Iterable[str],
         attributes: Iterable[str],
         rows: Iterable[Iterable[int]],
-        origins: Mapping[str, str] | None = None,
+        origins: Mapping[str, Origin] | None = None,
     ) -> Self:
         """From distinct names, and each object's attributes as ascending positions."""
         context = cls({})
@@ -146,6 +153,12 @@ class Relation:
             (map(kept.__getitem__, self.rows[i]) for i in chosen),
             self.origins,
         )
+
+    def project(self, attributes: Iterable[str]) -> Self:
+        """The context of all objects, with only these attributes."""
+        kept = {old: new for new, old in enumerate(sorted(set(self.attribute_ids(attributes))))}
+        rows = ([kept[i] for i in row if i in kept] for row in self.rows)
+        return self.of_rows(self.objects, self.attribute_names(kept), rows, self.origins)
 
     # The same on positions.
 

@@ -35,9 +35,9 @@ def folder(tmp_path_factory):
 
 @pytest.fixture
 def lattice(folder):
-    def run(arguments, status=0):
+    def run(arguments, status=0, answers=""):
         command = [LISD, "--store", "store", "lattice", *arguments.split()]
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, input=answers)
         assert done.returncode == status, done.stderr
         return done
 
@@ -100,3 +100,28 @@ def test_long_work_shows_progress_and_stops_on_ctrl_c(folder):
             process.kill()
             os.close(ours)
             os.close(theirs)
+
+
+def test_a_table_of_values_is_scaled_on_request(lattice, folder):
+    rows = [f"{kind};{base + i},5" for kind, base in [("wren", 1), ("swan", 20)] for i in range(6)]
+    (folder / "sizes.csv").write_text("\n".join(["kind;weight", *rows]))
+    assert "--scale" in lattice("rules --context sizes.csv", status=1).stderr
+    done = lattice("rules --context sizes.csv --column weight=intervals:10 --about kind")
+    assert done.stdout.splitlines() == [
+        "weight < 10 → kind = wren, 100% of 6  lift 2.0",
+        "weight ≥ 10 → kind = swan, 100% of 6  lift 2.0",
+    ]
+    assert "nominal: kind; intervals: weight" in done.stderr
+    lattice("draw sizes.svg --context sizes.csv --scale")
+    assert ">kind = swan<" in (folder / "sizes.svg").read_text("utf-8")
+
+
+def test_an_exploration_stops_and_goes_on(lattice):
+    stopped = lattice("explore even odd", answers="no\nzero\n1 2\nno\ntwo\nEven\n")
+    assert "Not taken" in stopped.stderr
+    assert not stopped.stdout
+    assert "other attributes" in lattice("explore prime", status=2).stderr
+    finished = lattice("explore", answers="n\nthree\n2\n")
+    assert "Finished, with 0 implications and 2 examples" in finished.stderr
+    assert json.loads(lattice("stats --json --context exploration.json").stdout)["concepts"] == 4
+    assert lattice("explore --context birds.json", answers="y\n").stdout == "flies → swims\n"

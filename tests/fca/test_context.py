@@ -134,7 +134,16 @@ def test_names_are_exported_lazily():
 
 
 @pytest.mark.parametrize(
-    "module", ["context", "mining.covers", "inclose", "mining.rules", "mining.stability"]
+    "module",
+    [
+        "context",
+        "mining.covers",
+        "inclose",
+        "mining.rules",
+        "mining.stability",
+        "exploration",
+        "scaling.derive",
+    ],
 )
 def test_docstring_examples(module):
     failed, attempted = doctest.testmod(importlib.import_module(f"lisd.fca.{module}"))

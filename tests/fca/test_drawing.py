@@ -1,5 +1,6 @@
 import re
 from itertools import combinations
+from math import hypot
 from xml.etree import ElementTree
 
 import pytest
@@ -7,7 +8,8 @@ from fca import brute
 from pygraphviz import AGraph
 
 from lisd import fca
-from lisd.fca.drawing.layout import lay_out
+from lisd.fca.drawing.picture import RADIUS
+from lisd.fca.drawing.render import lay_out
 
 MARKUP = ["<script>x</script>", "a&amp;b", '"]; c9 [x="', r"\N \G \\", r"\input{x} $%#_^~"]
 DIAGONAL = fca.Context({f"g{i}": [f"m{j}" for j in range(40) if j != i] for i in range(40)})
@@ -45,7 +47,9 @@ def test_the_context_can_be_read_off_the_reduced_labels():
 
 def test_no_boxes_collide_and_edges_run_down():
     for seed in range(15):
-        diagram = fca.hasse_diagram(brute.random_context(seed, objects=12, attributes=7))
+        diagram = fca.hasse_diagram(
+            brute.random_context(seed, objects=12, attributes=7), boxes=True
+        )
         boxes = lay_out(diagram).boxes
         assert all(
             boxes[upper].centre[1] > boxes[lower].centre[1] for upper, lower in diagram.edges
@@ -69,8 +73,9 @@ def test_part_of_a_large_lattice_says_what_is_left_out():
         fca.hasse_diagram(DIAGONAL, 10**6)
 
 
-def test_names_stay_text():
-    diagram = fca.hasse_diagram(fca.Context({name: [name] for name in MARKUP}))
+@pytest.mark.parametrize("boxes", [False, True])
+def test_names_stay_text(boxes):
+    diagram = fca.hasse_diagram(fca.Context({name: [name] for name in MARKUP}), boxes=boxes)
     assert texts(fca.to_svg(diagram)) == set(MARKUP)
 
     graph = AGraph(string=fca.to_dot(diagram))
@@ -96,3 +101,24 @@ def test_a_lattice_shows_itself_in_a_notebook():
     assert texts(lattice._repr_svg_()) == set()
     lattice.add("duck", ["flies"])
     assert texts(lattice._repr_svg_()) == {"duck", "flies"}
+
+
+def test_straight_edges_run_down_and_through_no_circle_and_labels_stay_apart():
+    for seed in range(40):
+        picture = lay_out(fca.hasse_diagram(brute.random_context(seed, objects=12, attributes=7)))
+        for (x0, y0), (x1, y1) in picture.edges:
+            assert y0 > y1
+            for x, y in (circle.centre for circle in picture.circles if y1 < circle.centre[1] < y0):
+                area = abs((x1 - x0) * (y - y0) - (y1 - y0) * (x - x0))
+                assert area / hypot(x1 - x0, y1 - y0) > RADIUS
+        for a, b in combinations(picture.labels, 2):
+            assert (
+                abs(a.centre[0] - b.centre[0]) > (a.width + b.width) / 2 - 0.01
+                or abs(a.centre[1] - b.centre[1]) > (a.height + b.height) / 2 - 0.01
+            )
+
+
+def test_long_labels_get_boxes_and_supports_are_optional():
+    assert fca.hasse_diagram(fca.Context({"a long title " * 5: ["paper"]})).boxes
+    duck = fca.Context({"duck": ["flies"]})
+    assert texts(fca.to_svg(fca.hasse_diagram(duck, supports=True))) == {"duck", "flies", "1"}

@@ -72,3 +72,12 @@ def test_the_diagram_reports_progress_and_stops_at_its_limit():
     with pytest.raises(LimitError, match="5,000 steps"):
         covers.cover_graph(diagonal(20), max_steps=5000, progress=reported.append)
     assert reported == sorted(reported) != []
+
+
+@pytest.mark.kernel
+def test_a_chain_is_walked_a_word_of_objects_at_a_time():
+    rows = [range(size) for size in range(1, 141)]
+    assert len(covers.cover_graph(rows).groups.objects) < 20
+    assert dict(covers.upper_covers(rows)) == {
+        tuple(row): [tuple(row[:-1])] if len(row) > 1 else [] for row in rows
+    }

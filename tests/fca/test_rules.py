@@ -88,7 +88,41 @@ def test_findings_put_each_conclusion_before_any_repeat_and_skip_definitions():
 
 def test_a_large_lattice_gets_a_minimum_support_or_stops(monkeypatch):
     context = fca.Context({f"g{i}": [f"m{j}" for j in range(30) if j != i] for i in range(30)})
-    monkeypatch.setattr("lisd.fca.mining.rules.FEASIBLE_CONCEPTS", 100)
+    monkeypatch.setattr("lisd.fca.mining.findings.FEASIBLE_CONCEPTS", 100)
     assert fca.findings(context).min_support == 29
     with pytest.raises(fca.LimitError):
         fca.findings(context, min_support=0, max_steps=1000)
+
+
+@pytest.mark.kernel
+def test_the_basis_of_more_objects_than_a_word_has_bits():
+    for seed in range(12):
+        context = brute.random_context(seed, objects=200, attributes=8)
+        for least in 0, 20:
+            expected = [p for p in pseudo_intents(context) if brute.support(context, p) >= least]
+            basis = fca.implication_basis(context, least)
+            assert sorted(list(rule.premise) for rule in basis) == sorted(map(sorted, expected))
+
+
+@pytest.mark.parametrize(("name", "count"), [("wine", 9175), ("mushroom", 2323)])
+def test_a_whole_basis_comes_with_the_default_limits(shared_data, name, count):
+    context = fca.read_context(shared_data / "contexts" / f"{name}.dat")
+    found = fca.findings(context, min_confidence=1)
+    assert (found.total, found.min_support) == (count, 0)
+
+
+def test_rules_about_an_attribute_are_those_better_than_any_wider():
+    for seed in range(60):
+        context = brute.random_context(seed, objects=12)
+        for target in context.attributes[:1]:
+            extents = {frozenset(context.extent(s)) for s in brute.subsets(context.attributes[1:])}
+            having = set(context.extent([target]))
+            share = {extent: len(extent & having) / len(extent) for extent in extents if extent}
+            expected = [
+                sorted(extent)
+                for extent, own in share.items()
+                if own >= 0.5 and all(own > share[wider] for wider in share if extent < wider)
+            ]
+            rules = fca.findings(context, None, min_confidence=0.5, about=[target]).rules
+            assert sorted(sorted(context.extent(r.premise)) for r in rules) == sorted(expected)
+            assert all(rule.conclusion == (target,) for rule in rules)

@@ -11,6 +11,8 @@ from lisd.fca.mining.ranking import best_concepts
 from lisd.fca.relation import Source, relation_of
 
 WHOLE = 200  # a lattice of up to this many concepts is drawn whole
+WHOLE_TABLE = 60  # or of a scaled table, whose lattice is dense and whose labels are wide
+LONG = 40  # characters in a name that is better put in a box
 PART = 25  # and of a larger one, this many
 MOST = 500  # Graphviz cannot be interrupted, and nobody can read more
 
@@ -34,6 +36,8 @@ class Hasse:
     nodes: tuple[Node, ...]
     edges: tuple[tuple[int, int], ...]
     left_out: str
+    supports: bool = False  # whether nodes show them
+    boxes: bool = False  # whether labels stand in boxes, or beside circles
 
 
 def hasse_diagram(
@@ -42,12 +46,18 @@ def hasse_diagram(
     *,
     min_support: int = 0,
     object_label: Callable[[str], str] = str,
+    supports: bool | None = None,
+    boxes: bool | None = None,
 ) -> Hasse:
-    """The `limit` best-supported concepts. By default all of a small lattice, else a few."""
+    """The `limit` best-supported concepts. By default all of a small lattice, else a few.
+
+    By default supports are shown where objects cannot be counted off the page, and boxes are
+    used if more than a quarter of the names are long.
+    """
     context = relation_of(context)
     if limit is None:
         count = sum(1 for _ in islice(concepts(context, min_support), WHOLE + 1))
-        limit = WHOLE if count <= WHOLE else PART
+        limit = WHOLE if count <= (WHOLE_TABLE if context.origins else WHOLE) else PART
     ranked = best_concepts(context, min(limit, MOST) + 1, min_support=min_support)
     if len(ranked) > MOST and limit > MOST:
         raise LimitError(f"a drawing holds at most {MOST} concepts")
@@ -55,8 +65,10 @@ def hasse_diagram(
 
     intents = [frozenset(context.attribute_ids(concept.intent)) for concept in shown]
     owners = defaultdict(list)
+    numbered = bool(context.origins) and all(map(str.isdecimal, context.objects))
     for name, row in zip(context.objects, context.rows, strict=True):
-        owners[frozenset(row)].append(name)
+        if not numbered:  # the numbers of a table's rows would say nothing
+            owners[frozenset(row)].append(name)
     nodes = []
     edges: list[tuple[int, int]] = []
     for lower, intent in enumerate(intents):
@@ -70,7 +82,12 @@ def hasse_diagram(
         left_out = _left_out(len(shown), ranked[limit].concept.support)
     elif context.concept(context.attributes).support < min_support:
         left_out = _left_out(len(shown), min_support - 1)
-    return Hasse(tuple(nodes), tuple(edges), left_out)
+    if supports is None:
+        supports = numbered or bool(left_out)
+    if boxes is None:
+        names = [name for node in nodes for name in node.attributes + node.objects]
+        boxes = 4 * sum(len(name) > LONG for name in names) > len(names)
+    return Hasse(tuple(nodes), tuple(edges), left_out, supports, boxes)
 
 
 def diagram_of(drawn: Hasse | Source) -> Hasse:

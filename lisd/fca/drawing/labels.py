@@ -1,13 +1,15 @@
-"""The lines of text inside a node, and the room that they take."""
+"""The lines of text of a node, and the room that they take."""
 
 import textwrap
 import unicodedata
+from functools import partial
 from typing import NamedTuple
 
 from lisd.fca.drawing.hasse import Hasse, Node
 
 NAMES = 8  # of each kind in one node
 CHARACTERS = 24  # in a line
+SHORT = 18  # characters in a name that is never wrapped
 BORDER, FILL, EDGE = "5B7FA6", "F3F7FC", "98A4B3"
 
 
@@ -39,19 +41,32 @@ class Line(NamedTuple):
         return sum(map(_ems, self.text)) * self.style.points * (1.12 if self.style.bold else 1)
 
 
-def label(node: Node, diagram: Hasse) -> list[Line]:
-    """Part of a lattice also shows supports, as its objects cannot be counted off the page."""
+def attribute_lines(node: Node) -> list[Line]:
+    return _lines(node.attributes, ATTRIBUTE)
+
+
+def object_lines(node: Node, diagram: Hasse) -> list[Line]:
+    support = [Line(f"{node.support:,}", COUNT)] if diagram.supports else []
+    return _lines(node.objects, OBJECT) + support
+
+
+def _lines(names: tuple[str, ...], style: Style) -> list[Line]:
     lines = []
-    for names, style in (node.attributes, ATTRIBUTE), (node.objects, OBJECT):
-        shown = names if len(names) <= NAMES else names[: NAMES // 2]
-        for name in shown:
-            parts = textwrap.wrap(_visible(name), CHARACTERS, max_lines=4, placeholder="…")
-            lines += [Line(part, style, first=i == 0) for i, part in enumerate(parts)]
-        if len(shown) < len(names):
-            lines.append(Line(f"and {len(names) - len(shown):,} more", style._replace(bold=False)))
-    if diagram.left_out:
-        lines.append(Line(f"{node.support:,}", COUNT))
+    shown = names if len(names) <= NAMES else names[: NAMES // 2]
+    for name in shown:
+        lines += [Line(part, style, first=i == 0) for i, part in enumerate(_wrapped(name))]
+    if len(shown) < len(names):
+        lines.append(Line(f"and {len(names) - len(shown):,} more", style._replace(bold=False)))
     return lines
+
+
+def _wrapped(name: str) -> list[str]:
+    """In lines of even length. A wide row makes a flat drawing, so two short lines beat one."""
+    wrap = partial(textwrap.wrap, _visible(name), max_lines=4, placeholder="…")
+    lines = wrap(CHARACTERS)
+    most = max(len(lines), 2 if len(_visible(name)) > SHORT else 1)
+    narrower = (wrap(width) for width in range(SHORT // 2, CHARACTERS))
+    return next((n for n in narrower if len(n) <= most and " ".join(n) == " ".join(lines)), lines)
 
 
 def _visible(name: str) -> str:

@@ -1,14 +1,16 @@
 """Context files. Each format is a module with `parse(text)` and `lines(context)`."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
 from lisd.fca.context import Context
 from lisd.fca.errors import ContextError
-from lisd.fca.formats import burmeister, fimi, json_lists, spreadsheet
+from lisd.fca.formats import burmeister, fimi, json_lists, many_valued, spreadsheet
 from lisd.fca.relation import Relation, Source, relation_of
+from lisd.fca.scaling.table import Table
 from lisd.model.decoding import NotTextError, decoded
 
 
@@ -31,15 +33,29 @@ _READ_AS = {".tsv": ".csv", ".fimi": ".dat"}
 
 def read_context(path: str | os.PathLike[str]) -> Context:
     """Read a file in any common encoding, in the format that its extension names."""
-    path = Path(path)
+    with reading(path):
+        return _format(_read_as(path)).parse(text_of(path))
+
+
+def read_table(path: str | os.PathLike[str], decimal: str = "") -> Table:
+    """Read a .csv or .tsv file of values, for `scale`. `decimal` settles what 1,234 means."""
+    if decimal not in ("", ".", ","):
+        raise ContextError(f"the decimal mark is a point or a comma, not {decimal!r}")
+    with reading(path):
+        if _read_as(path) not in (".csv", ".txt"):
+            raise ContextError("a table of values is read from .csv or .tsv, so save it as one")
+        return many_valued.parse(text_of(path), decimal)
+
+
+@contextmanager
+def reading(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Names the file in what goes wrong."""
     try:
-        suffix = path.suffix.lower()
-        format = _format(_READ_AS.get(suffix, suffix))
-        return format.parse(_text(path.read_bytes()))
+        yield
     except OSError as error:
         raise ContextError(f"cannot read {path}: {error.strerror}") from error
     except ContextError as error:
-        raise ContextError(f"{path}: {error}") from None
+        raise type(error)(f"{path}: {error}") from None
 
 
 def write_context(context: Source, path: str | os.PathLike[str]) -> None:
@@ -61,9 +77,14 @@ def _format(suffix: str) -> Format:
     return FORMATS[suffix]
 
 
-def _text(data: bytes) -> str:
+def _read_as(path: str | os.PathLike[str]) -> str:
+    suffix = Path(path).suffix.lower()
+    return _READ_AS.get(suffix, suffix)
+
+
+def text_of(path: str | os.PathLike[str]) -> str:
     try:
-        text = decoded(data)
+        text = decoded(Path(path).read_bytes())
     except NotTextError:
         raise ContextError("this is not a text file") from None
     except UnicodeError as error:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, compress
 
 from lisd.fca.context import Context
 from lisd.fca.errors import ContextError
@@ -12,7 +12,7 @@ from lisd.fca.relation import Relation
 Line = tuple[int, str]
 
 _COUNT = re.compile(r"[0-9]{1,12}")
-_CROSS = re.compile(r"[Xx1]")
+_AS_TRUTH = bytes.maketrans(b"Xx1.0", bytes([1, 1, 1, 0, 0]))
 _NO_MARK = re.compile(r"[^Xx1.0]")
 
 
@@ -33,8 +33,9 @@ def parse(text: str) -> Context:
         )
     objects = distinct("object", named[:height])
     attributes = distinct("attribute", named[height:])
-    crossed = [[attributes[i] for i in _crosses(row, width)] for row in rows] or [[]] * height
-    return Context(dict(zip(objects, crossed, strict=True)), attributes)
+    positions = list(range(width))
+    crossed = [compress(positions, _crosses(row, width)) for row in rows]
+    return Context.of_rows(objects, attributes, crossed or [()] * height)
 
 
 def lines(context: Relation) -> Iterable[str]:
@@ -61,13 +62,13 @@ def _body_size(height: int, width: int) -> int:
     return height + width + (height if width else 0)
 
 
-def _crosses(row: Line, width: int) -> list[int]:
+def _crosses(row: Line, width: int) -> bytes:
     number, marks = row[0], "".join(row[1].split())
     if other := _NO_MARK.search(marks):
         raise ContextError(f"line {number}: a row holds only 'X' and '.', not {other[0]!r}")
     if len(marks) != width:
         raise ContextError(f"line {number}: the row has {len(marks)} marks for {width} attributes")
-    return [cross.start() for cross in _CROSS.finditer(marks)]
+    return marks.encode().translate(_AS_TRUTH)
 
 
 def _row(attributes: Iterable[int], width: int) -> str:

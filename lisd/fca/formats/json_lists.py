@@ -40,8 +40,11 @@ def parse(text: str) -> Context:
 
 
 def lines(context: Relation) -> Iterable[str]:
-    data = {"objects": context.objects, "properties": context.attributes, "context": context.rows}
-    return [json.dumps(data)]
+    return [json.dumps(fields(context))]
+
+
+def fields(context: Relation) -> dict[str, object]:
+    return {"objects": context.objects, "properties": context.attributes, "context": context.rows}
 
 
 def _from_positions(objects: object, attributes: object, rows: list[Any]) -> Context:

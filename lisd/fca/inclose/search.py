@@ -25,6 +25,8 @@ from typing import Final
 from librt.vecs import append, extend, vec
 from mypy_extensions import i64
 
+from lisd.fca.bits import zeros
+
 END: Final = 0x7FFFFFFF
 FRAME: Final = 5  # cells per waiting child: pivot, start and stop of its rows, parent's size, top
 
@@ -104,10 +106,6 @@ def same_head(cells: vec[i64], row: i64, other: i64, pivot: i64) -> bool:
         row += 1
         other += 1
     return False
-
-
-def zeros(count: i64) -> vec[i64]:
-    return vec[i64]([0] * count)
 
 
 class Search:

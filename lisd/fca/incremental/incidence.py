@@ -10,7 +10,7 @@ from typing import Final, final
 from librt.vecs import append, remove, vec
 from mypy_extensions import i32, i64
 
-from lisd.fca.incremental.masks import WORD, lowest_bit, zeros
+from lisd.fca.bits import WORD, lowest_bit, zeros
 
 NO_ATTRIBUTE: Final = -1  # its column holds every object
 LONG: Final = 4096

@@ -8,8 +8,8 @@ from librt.strings import BytesWriter, read_i32_le, write_i32_le
 from librt.vecs import append, vec
 from mypy_extensions import i32, i64
 
+from lisd.fca.bits import zeros
 from lisd.fca.incremental.incidence import NO_ATTRIBUTE, Incidence
-from lisd.fca.incremental.masks import zeros
 
 _END: Final = -1  # of a description
 

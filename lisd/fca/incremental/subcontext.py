@@ -35,8 +35,9 @@ from typing import Final, final
 from librt.vecs import append, extend, pop, vec
 from mypy_extensions import i32, i64
 
+from lisd.fca.bits import WORD, lowest_bit, zeros
 from lisd.fca.incremental.incidence import AttributeExtent, Incidence, intersection
-from lisd.fca.incremental.masks import WORD, MaskIndex, Masks, lowest_bit, zeros
+from lisd.fca.incremental.masks import MaskIndex, Masks
 
 SEARCH_COST: Final = 96  # finding one subset's witnesses costs as much as walking this many objects
 SAMPLE: Final = 6  # the objects of an extent that are tried before witnesses are sought by column

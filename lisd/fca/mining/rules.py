@@ -1,21 +1,14 @@
 """Implications and association rules, with their figures."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain
-from types import MappingProxyType
 
 from lisd.fca.mining.basis import pseudo_intents
 from lisd.fca.mining.covers import cover_graph
-from lisd.fca.mining.ranking import best_concepts
 from lisd.fca.progress import MAX_STEPS, Budget, Progress
 from lisd.fca.relation import Relation, Source, relation_of
 
 MIN_CONFIDENCE = 0.8
-# With no minimum support given, one is chosen that leaves about this much to do.
-FEASIBLE_CONCEPTS = 10_000
-FEASIBLE_SEEDS = 500_000
 
 
 @dataclass(frozen=True)
@@ -49,15 +42,6 @@ class Rule:
         return f"{premise} → {', '.join(self.conclusion)}, {percent}% of {self.premise_support:,}"
 
 
-@dataclass(frozen=True)
-class Findings:
-    """The best of `total` rules, all of which have at least `min_support` objects."""
-
-    rules: tuple[Rule, ...]
-    total: int
-    min_support: int
-
-
 def implication_basis(
     context: Source,
     min_support: int = 0,
@@ -75,9 +59,16 @@ def implication_basis(
     context = relation_of(context)
     names = context.attribute_names
     budget = Budget(max_steps, progress)
-    for premise, closure in pseudo_intents(context, min_support, budget):
-        support = len(context.having(premise))
-        yield Rule(names(premise), names(closure - premise), support, support, context)
+    for premise, conclusion, support in pseudo_intents(context, min_support, budget):
+        concluded = names(conclusion) if support else _without(context.attributes, premise)
+        yield Rule(names(premise), concluded, support, support, context)
+
+
+def _without(attributes: tuple[str, ...], positions: list[int]) -> tuple[str, ...]:
+    rest = list(attributes)
+    for position in sorted(positions, reverse=True):
+        del rest[position]
+    return tuple(rest)
 
 
 def association_rules(
@@ -103,62 +94,3 @@ def association_rules(
                 yield Rule(
                     names(premise), names(conclusion), support, found.support(upper), context
                 )
-
-
-def findings(
-    context: Source,
-    limit: int | None = 20,
-    *,
-    min_support: int | None = None,
-    min_confidence: float = MIN_CONFIDENCE,
-    entailed: Mapping[str, Collection[str]] = MappingProxyType({}),
-    max_steps: int | None = MAX_STEPS,
-    progress: Progress | None = None,
-) -> Findings:
-    """Rules of both kinds, best first, down to a support that is by default quick to reach.
-
-    `entailed` gives what an attribute brings with it by definition. A rule that concludes no
-    more than that is no finding.
-    """
-    context = relation_of(context)
-    if min_support is None:
-        min_support = feasible_support(context)
-    rules = implication_basis(context, min_support, max_steps=max_steps, progress=progress)
-    if min_confidence < 1:
-        partial = association_rules(
-            context, min_support, min_confidence, max_steps=max_steps, progress=progress
-        )
-        rules = chain(rules, partial)
-    found = [
-        rule
-        for rule in rules
-        if set(rule.conclusion).difference(*(entailed.get(name, ()) for name in rule.premise))
-    ]
-    return Findings(tuple(_varied(found)[:limit]), len(found), min_support)
-
-
-def feasible_support(context: Relation) -> int:
-    """0 if the whole basis is quick to find, else a minimum support that makes it so."""
-    best = best_concepts(context, FEASIBLE_CONCEPTS + 1, min_support=1, max_steps=None)
-    if len(best) > FEASIBLE_CONCEPTS:
-        return best[-1].concept.support + 1
-    # Without a minimum, most seeds of a wide context only say that two attributes never meet.
-    width = len(context.attributes)
-    return 0 if width * max(len(best), width**2 // 32) <= FEASIBLE_SEEDS else 1
-
-
-def _varied(rules: list[Rule]) -> list[Rule]:
-    """The best-supported rule for each conclusion, then the second best for each, and so on.
-
-    By support alone, the commonest subject would fill the first pages with near repeats.
-    """
-    concluded: Counter[str] = Counter()
-    rounds = []
-    for place, rule in enumerate(sorted(rules, key=_best_first)):
-        rounds.append((min(concluded[name] for name in rule.conclusion), place, rule))
-        concluded.update(rule.conclusion if rule.support else ())
-    return [rule for *_, rule in sorted(rounds, key=lambda r: (not r[2].support, r[:2]))]
-
-
-def _best_first(rule: Rule) -> tuple[object, ...]:
-    return -rule.support, rule.premise_support, len(rule.premise), rule.premise, rule.conclusion
