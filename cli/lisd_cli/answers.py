@@ -1,18 +1,28 @@
 """A query's answer, as people read it."""
 
+import re
 from itertools import groupby
 
-from lisd.query.results import Answer, Hit, Way
+from lisd.query.language.syntax import OWN
+from lisd.query.results import Answer, Hit, Refinement, Way
 from lisd_cli.output import plural, safe, short_path, styled, width, write, write_row
 
-HEADINGS = {
+_HEADINGS = {
+    "subject": "Subjects",
     "topic": "Topics",
     "tag": "Tags",
     "folder": "Folders",
     "type": "Types",
     "date": "Dates",
     "language": "Languages",
+    "rest": "Rest",
 }
+_LONGEST_HEADING = 11  # characters, as `write_row` indents by one more
+
+
+def heading(step: Refinement) -> str:
+    """Each field has its own."""
+    return _HEADINGS.get(step.kind) or step.field.removeprefix(OWN).capitalize()
 
 
 def write_answer(answer: Answer) -> None:
@@ -25,15 +35,34 @@ def write_answer(answer: Answer) -> None:
     write_row("Fails on", [(condition, "") for condition in answer.blame])
     _write_ways("Respelt", answer.respellings)
     write_row("All have", [(condition, "") for condition in answer.shared])
-    for kind, steps in groupby(answer.refinements, lambda refinement: refinement.kind):
-        items = [(" = ".join([s.add, *s.also]), f"({s.count:,})") for s in steps]
-        write_row(HEADINGS[kind], items)
+    for (kind, _), group in groupby(answer.refinements, lambda step: (step.kind, step.field)):
+        steps = list(group)
+        label = heading(steps[0])
+        label = label if len(label) <= _LONGEST_HEADING else label[: _LONGEST_HEADING - 1] + "…"
+        if kind == "rest":
+            _write_long(label, steps[0].add, steps[0].count)
+        else:
+            write_row(label, [(" = ".join([s.add, *s.also]), f"({s.count:,})") for s in steps])
     _write_ways("Broader", answer.broader)
     _write_ways("Nearby", answer.nearby)
 
 
 def _write_ways(label: str, ways: tuple[Way, ...]) -> None:
-    write_row(label, [(way.query or "everything", f"({way.count:,})") for way in ways])
+    room = width() - _LONGEST_HEADING - len(" (1,000,000)")
+    for is_long, group in groupby(ways, lambda way: len(way.query) > room):
+        if is_long:
+            for way in group:
+                _write_long(label, way.query, way.count)
+                label = ""
+        else:
+            write_row(label, [(way.query or "everything", f"({way.count:,})") for way in group])
+            label = ""
+
+
+def _write_long(label: str, query: str, count: int) -> None:
+    """Wrapped between its conditions."""
+    *first, last = re.findall(r"""(?:"(?:[^"\\]|\\.)*"|\S)+""", query)
+    write_row(label, [*((piece, "") for piece in first), (last, f"({count:,})")], gap=" ")
 
 
 def write_hit(hit: Hit) -> None:
@@ -42,7 +71,8 @@ def write_hit(hit: Hit) -> None:
         "  " + styled(hit.title if len(hit.title) <= room else hit.title[: room - 1] + "…", "bold")
     )
     tags = "  " + styled(", ".join(hit.tags), "dim") if hit.tags else ""
-    write("  " + styled(short_path(hit.path, hit.part), "link") + tags)
+    where = "  " + styled(hit.where, "dim") if hit.where else ""
+    write("  " + styled(short_path(hit.path, hit.part), "link") + where + tags)
     start = 0
     while start < len(hit.snippet):
         end = start + room

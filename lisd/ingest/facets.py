@@ -5,7 +5,8 @@ import os
 from functools import lru_cache
 
 from lisd.model.tags import Entailment, without
-from lisd.store.columns import AUTOMATIC, DOCUMENTS, TAGGED, Facet
+from lisd.model.values import DATES, NUMBERS, field_name, kind_of, text_of
+from lisd.store.columns import AUTOMATIC, DOCUMENTS, HAS, TAGGED, Facet, family_of
 from lisd.store.documents import Document
 
 
@@ -16,6 +17,7 @@ def facets(document: Document, entailment: Entailment) -> list[Facet]:
         ("lang", document.language),
         *_with_ancestors("in", os.fsdecode(document.path.rpartition(b"/")[0])),
         *_with_ancestors("date", document.date),
+        *_of_fields(document),
     ]
     user_tags = document.user_tags
     if user_tags:
@@ -28,10 +30,31 @@ def facets(document: Document, entailment: Entailment) -> list[Facet]:
     return found
 
 
+def _of_fields(document: Document) -> list[Facet]:
+    """Numbers have no columns of their own: `lisd.store.quantities` has them."""
+    found: list[Facet] = []
+    if document.title:
+        found.append((HAS, "title/stated"))
+    if document.author:
+        found.append((HAS, "author/stated"))
+    if document.date_source:
+        found.append((HAS, "date/stated"))
+    for value in document.values:
+        key = field_name(value.name)
+        kind = kind_of(key, value.value)
+        if kind:
+            found.append((HAS, f"{key}/{kind}"))
+        if kind == DATES:
+            found += _with_ancestors(family_of(kind, key), text_of(value.value).replace("-", "/"))
+        elif kind and kind != NUMBERS:
+            found.append((family_of(kind, key), text_of(value.value)))
+    return found
+
+
 @lru_cache(maxsize=1024)
-def _with_ancestors(field: str, value: str) -> tuple[Facet, ...]:
+def _with_ancestors(family: str, value: str) -> tuple[Facet, ...]:
     found = []
     while value:
-        found.append((field, value))
+        found.append((family, value))
         value = value.rpartition("/")[0]
     return tuple(found)

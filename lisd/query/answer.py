@@ -3,45 +3,71 @@
 
 import math
 import os
+from dataclasses import replace
 
+from lisd.model.errors import UsageError
 from lisd.model.tags import distinct
+from lisd.query.fields.standing import rule_tags
 from lisd.query.language.syntax import Node, Value, conditions, to_text
+from lisd.query.navigation.nearby import nearby
 from lisd.query.navigation.refine import Refiner
-from lisd.query.navigation.widen import broader, nearby, query_attributes
+from lisd.query.navigation.widen import broader
 from lisd.query.results import Answer, Hit
 from lisd.query.search.evaluate import Evaluator
+from lisd.query.search.listing import BEST_FIRST, Order, listed
 from lisd.query.search.passage import Highlights
-from lisd.query.search.rank import rank
 from lisd.query.search.snippets import Snippets
 from lisd.store.documents import Document
 
 
-def answer(evaluator: Evaluator, query: str, node: Node, limit: int, feedback: bool) -> Answer:
+def answer(
+    evaluator: Evaluator,
+    query: str,
+    node: Node,
+    limit: int,
+    feedback: bool,
+    order: Order = BEST_FIRST,
+    steps: int | None = None,
+) -> Answer:
+    if steps is not None and steps < 0:
+        raise UsageError(f"a number of steps cannot be negative, and this is {steps}")
     hits = evaluator.documents(node)
+    chosen = listed(evaluator, node, hits, limit, order, feedback)
     if not hits:
         from lisd.query.navigation.rescue import rescue
 
         return rescue(evaluator, query, node)
     snippets, documents = Snippets(evaluator, node), []
-    for document, score in rank(evaluator, node, hits, limit, feedback):
+    for document, score in chosen:
         record = evaluator.snapshot.documents[document]
-        documents.append(hit(record, score, *snippets.of(document, record.title)))
-    attributes, asked = query_attributes(evaluator, node), conditions(node)
+        found = hit(record, score, *snippets.of(document, record.title))
+        if by_rule := rule_tags(evaluator, document):
+            found = replace(found, tags=distinct(found.tags + by_rule))
+        documents.append(found)
+    asked = conditions(node)
     known = [evaluator.terms.attribute(part) for part in asked if isinstance(part, Value)]
     asked += [evaluator.terms.name(a) for a in known if a is not None]  # as they are printed
-    refiner = Refiner(evaluator, hits, attributes)
+    refiner = Refiner(evaluator, node, hits, steps)
     return Answer(
         query,
         len(hits),
         tuple(documents),
-        tuple(to_text(value) for value in refiner.shared if value not in asked),
+        tuple([to_text(value) for value in refiner.shared if value not in asked]),
         tuple(refiner.refinements),
         tuple(broader(evaluator, node, hits)),
-        tuple(nearby(evaluator, attributes, refiner.topics, hits)),
+        tuple(nearby(evaluator, node, hits, refiner.spare_topics, refiner.said)),
     )
 
 
-def hit(record: Document, score: float, snippet: str = "", highlights: Highlights = ()) -> Hit:
+def hit(
+    record: Document,
+    score: float,
+    snippet: str = "",
+    highlights: Highlights = (),
+    page: int | None = None,
+    line: int | None = None,
+    section: str | None = None,
+) -> Hit:
     path, tags = os.fsdecode(record.path), record.user_tags + record.automatic_tags
     return Hit(
         path,
@@ -52,4 +78,7 @@ def hit(record: Document, score: float, snippet: str = "", highlights: Highlight
         record.date.replace("/", "-"),
         snippet,
         highlights,
+        page,
+        line,
+        section,
     )

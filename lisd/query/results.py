@@ -5,7 +5,7 @@ from typing import Literal
 
 from lisd.model.addresses import address_of
 
-Kind = Literal["topic", "tag", "folder", "type", "date", "language"]
+Kind = Literal["subject", "topic", "tag", "folder", "type", "date", "language", "field", "rest"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +18,14 @@ class Hit:
     date: str
     snippet: str
     highlights: tuple[tuple[int, int], ...]  # where the query's words start and end in the snippet
+    page: int | None = None  # of the snippet; from 1, as viewers count
+    line: int | None = None  # from 1, in a file that an editor can open
+    section: str | None = None  # such as "page 3", "sheet Costs" or "attachment plan.pdf, page 2"
+
+    @property
+    def where(self) -> str:
+        """Where in the document the snippet stands, for people."""
+        return self.section or (f"line {self.line}" if self.line else "")
 
     @property
     def address(self) -> str:
@@ -41,6 +49,7 @@ class Refinement:
     count: int
     kind: Kind
     also: tuple[str, ...] = ()
+    field: str = ""  # what `add` asks about, such as "about", "in" or "rating"; empty for the rest
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +58,14 @@ class Way:
 
     query: str
     count: int
+
+
+@dataclass(frozen=True, slots=True)
+class FieldCount:
+    name: str  # as queries write it
+    kind: str  # "words", "names", "numbers" or "dates": that of most of its documents
+    count: int  # the documents that have a value
+    built_in: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,16 +1,21 @@
 # mypyc: compile
-"""Named sets of documents: tags, facets and the store's own bookkeeping."""
+"""Named sets of documents: tags, the values of fields, and the store's own bookkeeping."""
 
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from pyroaring import BitMap
 
+from lisd.model.values import NAMES, WORDS
 from lisd.store.records import BadRecordError, encode, pack, unpack
-from lisd.store.table import Table, bounded
+from lisd.store.table import Table, bounded, searchable
+from lisd.text.characters import fold, lower, plain
 
 Facet = tuple[str, str]
-"""A field and a value. Values form a taxonomy by `/`: ("date", "2024/03"), ("in", "/home/a")."""
+"""A family and a value. Values form a taxonomy by `/`: ("date", "2024/03"), ("in", "/home/a").
+
+The texts of a document's own fields do not, since a `/` in those may mean anything.
+"""
 
 DOCUMENTS: Facet = ("store", "documents")
 PENDING: Facet = ("store", "pending")  # the queue of documents to describe
@@ -19,7 +24,11 @@ FREE_TERMS: Facet = ("store", "free terms")
 TAGGED: Facet = ("is", "tagged")
 AUTOMATIC: Facet = ("is", "automatic")
 
-_CASELESS: Final = ("tag", "automatic tag")
+HAS: Final = "has"  # the family of "status/names": the documents whose `status` has such values
+
+_CASELESS: Final = ("tag", "automatic tag", "subject")
+_FLAT: Final = (f"{NAMES} of ", f"{WORDS} of ")
+_BETWEEN_KEYS: Final = b"\xff"  # UTF-8 never has it
 
 
 class Column(NamedTuple):
@@ -27,12 +36,24 @@ class Column(NamedTuple):
     documents: BitMap
 
 
-def _level_key(field: str, parent: str) -> bytes:
-    return field.encode() + b"\0" + bounded(encode(parent)) + b"\0"
+def _level_key(family: str, parent: str) -> bytes:
+    return family.encode() + b"\0" + bounded(encode(parent)) + b"\0"
 
 
-def _folded(field: str, value: str) -> str:
-    return value.casefold() if field in _CASELESS else value
+def family_of(kind: str, key: str) -> str:
+    """That of the values of one kind, in a field that documents bring."""
+    return f"{kind} of {key}"
+
+
+def folded_text(text: str) -> str:
+    """Letter case and accents never matter in a field's value."""
+    return fold(lower(plain(text)))
+
+
+def _folded(family: str, value: str) -> str:
+    if family.startswith(_FLAT):
+        return folded_text(value)
+    return value.casefold() if family in _CASELESS else value
 
 
 def folded(facet: Facet) -> Facet:
@@ -40,10 +61,12 @@ def folded(facet: Facet) -> Facet:
     return facet[0], _folded(*facet)
 
 
-def _key(field: str, value: str) -> bytes:
+def _key(family: str, value: str) -> bytes:
     """The children of a value are neighbours, so one scan lists a level of a taxonomy."""
-    parent, _, leaf = _folded(field, value).rpartition("/")
-    return _level_key(field, parent) + bounded(encode(leaf))
+    if family.startswith(_FLAT):
+        return _level_key(family, "") + bounded(encode(folded_text(value)))
+    parent, _, leaf = _folded(family, value).rpartition("/")
+    return _level_key(family, parent) + bounded(encode(leaf))
 
 
 def _decode(data: bytes) -> Column:
@@ -54,10 +77,28 @@ def _decode(data: bytes) -> Column:
         raise BadRecordError(f"the column {value!r} cannot be decoded") from error
 
 
+class _Directory:
+    """The keys of a family's texts as one string, in which a search takes no loop over them."""
+
+    def __init__(self, keys: list[bytes]) -> None:
+        self._joined = _BETWEEN_KEYS.join([b"", *keys, b""])
+        self._cut = {key for key in keys if searchable(key) != key}  # the rest may have anything
+
+    def candidates(self, piece: bytes) -> set[bytes]:
+        joined, found = self._joined, set(self._cut)
+        at = joined.find(piece, 1)
+        while 0 < at < len(joined):
+            end = joined.find(_BETWEEN_KEYS, at)
+            found.add(joined[joined.rfind(_BETWEEN_KEYS, 0, at) + 1 : end])
+            at = joined.find(piece, end + 1)
+        return found
+
+
 class ColumnCache:
     def __init__(self) -> None:
         self.columns: dict[bytes, Column] = {}
         self.levels: dict[Facet, list[Column]] = {}
+        self.directories: dict[str, _Directory] = {}
 
 
 class Columns:
@@ -69,30 +110,51 @@ class Columns:
         self._edited: dict[Facet, BitMap] = {}
 
     def column(self, facet: Facet) -> Column:
-        key = _key(*facet)
+        return self._at(_key(*facet), facet[1])
+
+    def _at(self, key: bytes, value: str) -> Column:
         column = self._cache.columns.get(key)
         if column is None:
             data = self._table.get(key)
-            column = Column(facet[1], BitMap()) if data is None else _decode(data)
+            column = Column(value, BitMap()) if data is None else _decode(data)
             self._cache.columns[key] = column
         return column
 
     def get(self, facet: Facet) -> BitMap:
         return self.column(facet).documents
 
-    def children(self, field: str, parent: str = "") -> list[Column]:
+    def children(self, family: str, parent: str = "") -> list[Column]:
         """The values one level below `parent`."""
         self.flush()
-        level = self._cache.levels.get((field, parent))
+        level = self._cache.levels.get((family, parent))
         if level is None:
-            rows = self._table.scan(_level_key(field, _folded(field, parent)))
-            level = self._cache.levels[field, parent] = [_decode(data) for _, data in rows]
+            rows = self._table.scan(_level_key(family, _folded(family, parent)))
+            level = self._cache.levels[family, parent] = [_decode(data) for _, data in rows]
         return level
 
-    def all(self, field: str) -> Iterator[Column]:
+    def all(self, family: str) -> Iterator[Column]:
         self.flush()
-        for _, data in self._table.scan(field.encode() + b"\0"):
+        for _, data in self._table.scan(family.encode() + b"\0"):
             yield _decode(data)
+
+    def starting(self, family: str, start: str) -> list[Column]:
+        """Of a family of texts, those that start so."""
+        self.flush()
+        start = folded_text(start)
+        rows = self._table.scan(_level_key(family, "") + searchable(encode(start)))
+        found = [self._at(key, "") for key, _ in rows]
+        return [column for column in found if folded_text(column.value).startswith(start)]
+
+    def containing(self, family: str, piece: str) -> list[Column]:
+        """Of a family of texts, those with this piece, and perhaps some long ones without it."""
+        self.flush()
+        level = _level_key(family, "")
+        directory = self._cache.directories.get(family)
+        if directory is None:
+            keys = [key[len(level) :] for key, _ in self._table.scan(level)]
+            directory = self._cache.directories[family] = _Directory(keys)
+        candidates = directory.candidates(encode(folded_text(piece)))
+        return [self._at(level + key, "") for key in candidates]
 
     def __iter__(self) -> Iterator[tuple[Facet, BitMap]]:
         for key, data in self._table.scan():
@@ -116,4 +178,5 @@ class Columns:
         self._table.update(changes)
         self._edited.clear()
         self._cache.levels.clear()
+        self._cache.directories.clear()
         self._cache.columns.clear()

@@ -15,6 +15,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i32, i64
 from pyroaring import BitMap
 
+from lisd.model.best import best
 from lisd.model.values import FieldValue, field_name, number_of
 from lisd.store.records import BadRecordError, encode
 from lisd.store.table import Table, bounded, number_key
@@ -99,10 +100,36 @@ class Series:
         return sorted(found)
 
     def sample(self, most: i64) -> list[float]:
-        """Evenly spread values, in ascending order."""
+        """Different values from all over, with the least and the greatest, in ascending order."""
         values = self._values
+        least = greatest = values[0]
+        for value in values:
+            if value < least:
+                least = value
+            elif value > greatest:
+                greatest = value
         size = min(most, len(values))
-        return sorted([values[number * len(values) // size] for number in range(size)])
+        found = {values[number * len(values) // size] for number in range(size)}
+        return sorted(found | {least, greatest})
+
+    def is_whole(self) -> bool:
+        for value in self._values:  # noqa: SIM110
+            if value % 1.0:
+                return False
+        return True
+
+    def ordered(self, reverse: bool, most: int) -> list[int]:
+        """The first documents by their least value, or in reverse by their greatest."""
+        documents, merits = vec[i32](), vec[float]()
+        for at in range(len(self._values)):
+            merit = self._values[at] if reverse else -self._values[at]
+            if len(documents) and documents[-1] == self._documents[at]:
+                merits[-1] = max(merits[-1], merit)
+            else:
+                documents, merits = append(documents, self._documents[at]), append(merits, merit)
+        places = vec[i64]([place for place in range(len(merits))])  # noqa: C416
+        first = best(merits, places, most, documents if reverse else None)
+        return [int(documents[place]) for place in first]
 
 
 def numbers_in(values: tuple[FieldValue, ...]) -> list[tuple[str, float]]:

@@ -7,8 +7,8 @@ from typing import NamedTuple, Protocol, TypeVar
 from pyroaring import BitMap
 
 from lisd.model.tags import is_below
+from lisd.query.fields.taxonomy import folder_condition
 from lisd.query.language.syntax import Value, to_text
-from lisd.query.navigation.refine import folder_condition
 from lisd.store.attributes import attribute_term
 from lisd.store.columns import TAGGED, Column
 from lisd.store.userdata import MANUAL

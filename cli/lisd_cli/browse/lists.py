@@ -16,7 +16,7 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from lisd.query.results import Answer, Hit, Refinement, Way
-from lisd_cli.answers import HEADINGS
+from lisd_cli.answers import heading
 from lisd_cli.output import safe
 
 T = TypeVar("T")
@@ -118,28 +118,26 @@ class Ways(Rows[Refinement | Way]):
         answer = self._answer
         sections: list[tuple[str, Sequence[Refinement | Way]]] = [
             ("Respelt", answer.respellings),
-            *((HEADINGS[k], list(steps)) for k, steps in groupby(answer.refinements, _kind)),
+            *((title, list(steps)) for title, steps in groupby(answer.refinements, heading)),
             ("Broader" if answer.count else "Parts that match", answer.broader),
             ("Nearby", answer.nearby),
         ]
         digits = max((len(f"{way.count:,}") for _, ways in sections for way in ways), default=0)
         room = max(self.scrollable_content_region.width - digits - 1, 10)
-        for heading, ways in sections:
+        for title, ways in sections:
             if ways:
-                yield None, Content.styled(heading, "bold")
+                yield None, Content.styled(safe(title), "bold")
             for way in ways:
                 lines = textwrap.wrap(safe(_name(way, room)), room, max_lines=3, placeholder=" …")
                 text = f"\n{'':{digits + 1}}".join(lines)
                 yield way, Content.assemble((f"{way.count:{digits},} ", "ansi_cyan"), text)
 
 
-def _kind(refinement: Refinement) -> str:
-    return refinement.kind
-
-
 def _name(way: Refinement | Way, room: int) -> str:
     """Conditions with the very same hits are named as far as they fit on one row."""
     if isinstance(way, Way):
         return way.query or "everything"
+    if way.kind == "rest":
+        return "none of these topics"
     names = accumulate(way.also, lambda name, twin: f"{name} = {twin}", initial=way.add)
     return max((name for name in names if len(name) <= room), key=len, default=way.add)

@@ -8,18 +8,23 @@ Written out by hand: a parser generator takes longer to load than a whole query 
 """
 
 import re
-from typing import NamedTuple, NoReturn
+from collections import Counter
+from typing import NamedTuple, NoReturn, Protocol
+from unicodedata import normalize
 
 from lisd.model.errors import UsageError
+from lisd.model.values import NAME_CHARACTER, field_name
 from lisd.query.language.syntax import (
+    BUILT_IN_FIELDS,
+    OWN,
     STATES,
     TEXT_FIELDS,
-    VALUE_FIELDS,
     Group,
     Node,
     Value,
     Words,
     all_of,
+    any_of,
 )
 from lisd.text.languages import is_stop_word
 from lisd.text.words import words
@@ -28,15 +33,14 @@ MOST_CHARACTERS = 20_000
 MOST_CONDITIONS = 500
 MOST_NESTING = 50
 
-_FIELDS = TEXT_FIELDS + VALUE_FIELDS
 _TOKEN = re.compile(
-    r"""[()] | -(?=[^\s)])
-    | (?:(?P<field>[A-Za-z]+):)?
+    rf"""[()] | -(?=[^\s)])
+    | (?:(?P<field>[^\W\d_]{NAME_CHARACTER}{{0,60}}+):)?
       (?: "(?P<quoted>(?:[^"\\]|\\.)*+)(?P<close>"?)
         | [“„](?P<curly>[^“”"()]*+)[“”] | [^\s()"]+ )""",
     re.VERBOSE | re.DOTALL,
 )
-_OTHER_NAMES = {"folder": "in", "dir": "in", "ext": "type", "from": "author", "subject": "title"}
+_OTHER_NAMES = {"folder": "in", "dir": "in", "ext": "type", "sender": "from", "tags": "tag"}
 _ESCAPE = r'\\(["\\])|\\u\{([0-9a-f]{1,5}|10[0-9a-f]{4})\}'
 
 
@@ -49,26 +53,58 @@ class QueryError(UsageError):
         self.column = column
 
 
+class KnownFields(Protocol):
+    """What the parser must know of a library's fields."""
+
+    def names(self) -> list[str]: ...
+
+    def knows(self, name: str) -> bool: ...
+
+    def problem(self, name: str, formula: str) -> str:
+        """Why the field cannot take this value; empty if it can."""
+
+
+class BuiltInFields:
+    """For a query that is read without a library."""
+
+    def names(self) -> list[str]:
+        return list(BUILT_IN_FIELDS)
+
+    def knows(self, name: str) -> bool:
+        return name in BUILT_IN_FIELDS
+
+    def problem(self, name: str, formula: str) -> str:
+        return ""
+
+
+class AnyField(BuiltInFields):
+    """For a query that was checked earlier, and in which all text with a colon is in quotes."""
+
+    def knows(self, name: str) -> bool:
+        return True
+
+
 class _Token(NamedTuple):
     text: str
     start: int
     match: re.Match[str] | None = None
 
 
-def parse(query: str, any_word: bool = False) -> Node:
+def parse(query: str, any_word: bool = False, fields: KnownFields | None = None) -> Node:
     _check_size(len(query), MOST_CHARACTERS, "characters")
-    return _free_text(query) if any_word else _Parser(query).parse()
+    return _free_text(query) if any_word else _Parser(query, fields or BuiltInFields()).parse()
 
 
 def _free_text(text: str) -> Node:
     """Any of the words, leaving out stop words unless there are no others."""
-    found = list(dict.fromkeys(words(text)))
+    counts = Counter(words(text))
+    found = list(counts)
     if text.strip() and not found:
         raise QueryError("there is no word to search for")
     found = [word for word in found if not is_stop_word(word, "en")] or found
     _check_size(len(found), MOST_CONDITIONS, "different words")
-    operands: list[Node] = [Words("", (word,), "stem", word) for word in found]
-    return Group("OR", tuple(operands)) if len(operands) > 1 else all_of(operands)
+    operands: list[Node] = [Words("", (word,), "stem", word, counts[word]) for word in found]
+    return any_of(operands) if operands else all_of([])
 
 
 def _check_size(size: int, most: int, unit: str) -> None:
@@ -77,8 +113,9 @@ def _check_size(size: int, most: int, unit: str) -> None:
 
 
 class _Parser:
-    def __init__(self, query: str) -> None:
+    def __init__(self, query: str, fields: KnownFields) -> None:
         self._query = query
+        self._fields = fields
         tokens = [_Token(match[0], match.start(), match) for match in _TOKEN.finditer(query)]
         self._tokens = [_Token("", len(query)), *reversed(tokens)]
         self._conditions = 0
@@ -103,7 +140,7 @@ class _Parser:
         while self._peek() == "OR":
             self._tokens.pop()
             operands.append(self._conjunction(depth))
-        return operands[0] if len(operands) == 1 else Group("OR", tuple(operands))
+        return any_of(operands)
 
     def _conjunction(self, depth: int) -> Node:
         first = self._tokens[-1]
@@ -137,7 +174,8 @@ class _Parser:
         match = token.match
         assert match
         self._conditions += 1
-        field, value, is_quoted = (match["field"] or "").lower(), match["curly"], True
+        prefix, value, is_quoted = match["field"] or "", match["curly"], True
+        field = prefix and normalize("NFC", prefix).lower()
         if match["quoted"] is not None:
             value = _unescaped(match["quoted"])
             if not match["close"]:
@@ -145,34 +183,40 @@ class _Parser:
                     'this " is never closed', token._replace(start=match.start("quoted") - 1)
                 )
         elif value is None:
-            value, is_quoted = token.text[len(field) + bool(field) :], False
-        if token.text.endswith(":") and token.text[:-1].lower() in _FIELDS:
+            value, is_quoted = token.text[len(prefix) + bool(prefix) :], False
+        if token.text.endswith(":") and self._fields.knows(token.text[:-1].lower()):
             self._fail(f"{token.text} needs a value or a quoted text right after it", token)
-        if field in VALUE_FIELDS:
+        if field and not self._fields.knows(field):
+            if problem := _unknown_field(field, value, is_quoted, self._fields):
+                self._fail(problem, token)
+            field, value = "", token.text
+        if field and field not in TEXT_FIELDS:
             return self._value(field, value, token)
-        if field and field not in _FIELDS:
-            if is_quoted or not value.startswith(("//", ":", "\\")):
-                self._fail(_unknown_field(field), token)
-            field, value = "", token.text  # https://…, std::vector, C:\…
+        return self._words(field, value, is_quoted, token)
+
+    def _words(self, field: str, value: str, is_quoted: bool, token: _Token) -> Node | None:
         found = tuple(words(value))
         if not found:
             if field:
                 self._fail("there is no word to search for here", token)
             return all_of([]) if token.text == "*" else None
-        if not is_quoted and value.startswith("*") and not value.startswith("*."):
-            self._fail("* can only end a word, as in aero*", token)
-        if not is_quoted and value.endswith("*"):
+        if is_quoted:
+            return Words(field, found, "exact", token.text)
+        if value.startswith("*") and not value.startswith("*."):
+            if len(found) > 1:
+                self._fail("* can only start a single word, as in *kosten or *kosten*", token)
+            return Words(field, found, "infix" if value.endswith("*") else "suffix", token.text)
+        if value.endswith("*"):
             return Words(field, found, "prefix", token.text)
-        return Words(field, found, "exact" if is_quoted or len(found) > 1 else "stem", token.text)
+        return Words(field, found, "exact" if len(found) > 1 else "stem", token.text)
 
     def _value(self, field: str, value: str, token: _Token) -> Value:
         if field == "is" and (value := value.lower()) not in STATES:
             self._fail(f"is: takes one of {', '.join(STATES)}", token)
-        if field == "date":
-            from lisd.query.language.dates import date_span
-
-            if date_span(value) is None:
-                self._fail("date: takes 2024, 2024-03, 2024-03-15 or EARLIER..LATER", token)
+        if field == "has":
+            value = field_name(value.lower().removeprefix(OWN))
+        if problem := self._fields.problem(field, value):
+            self._fail(f"{field}: {problem}", token)
         return Value(field, value)
 
 
@@ -180,9 +224,17 @@ def _unescaped(text: str) -> str:
     return re.sub(_ESCAPE, lambda m: m[1] or chr(int(m[2], 16)), text) if "\\" in text else text
 
 
-def _unknown_field(field: str) -> str:
+def _unknown_field(field: str, value: str, is_quoted: bool, fields: KnownFields) -> str:
+    """What to say of it, or nothing if it is more likely some text with a colon."""
+    if not is_quoted and value.startswith(("//", ":", "\\")):  # https://…, std::vector, C:\…
+        return ""
     from difflib import get_close_matches
 
-    nearest = get_close_matches(_OTHER_NAMES.get(field, field), _FIELDS, n=1, cutoff=0.5)
-    hint = f"did you mean {nearest[0]}:?" if nearest else f"the fields are {', '.join(_FIELDS)}."
+    names = fields.names()
+    is_word = (field.isascii() and field.isalpha()) or field.startswith(OWN)  # not main.py:12
+    likeness = 0.5 if is_word else 0.8
+    nearest = get_close_matches(_OTHER_NAMES.get(field, field), names, n=1, cutoff=likeness)
+    if not (nearest or is_word):
+        return ""
+    hint = f"did you mean {nearest[0]}:?" if nearest else "`lisd fields` lists the fields."
     return f"unknown field {field}:; {hint} To search for the text, put it in quotes"

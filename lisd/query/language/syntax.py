@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Final, Literal
 
 TEXT_FIELDS: Final = ("title", "author", "name")
-VALUE_FIELDS: Final = ("about", "tag", "in", "type", "lang", "date", "is", "path")
+VALUE_FIELDS: Final = ("about", "subject", "tag", "in", "type", "lang", "date", "is", "has", "path")
+BUILT_IN_FIELDS: Final = TEXT_FIELDS + VALUE_FIELDS
+OWN: Final = "field."  # `field.type:book` asks for a document's own key, whatever else has its name
 STATES: Final = ("tagged", "untagged", "automatic")
 
 
@@ -15,13 +17,14 @@ class Words:
 
     field: str
     words: tuple[str, ...]
-    match: Literal["stem", "exact", "prefix"]  # of the last word; those before it are exact
+    match: Literal["stem", "exact", "prefix", "suffix", "infix"]  # all but the last word are exact
     text: str  # as typed
+    repeats: int = 1  # how often free text has the word
 
 
 @dataclass(frozen=True, slots=True)
 class Value:
-    """One of the VALUE_FIELDS."""
+    """A formula about one of the VALUE_FIELDS, or about a field that documents bring."""
 
     field: str
     value: str
@@ -42,11 +45,28 @@ def all_of(nodes: "list[Node]") -> Node:
     return nodes[0] if len(nodes) == 1 else Group("AND", tuple(nodes))
 
 
+def any_of(nodes: "list[Node]") -> Node:
+    """Of one or more."""
+    return nodes[0] if len(nodes) == 1 else Group("OR", tuple(nodes))
+
+
+def negation(node: Node) -> Node:
+    if isinstance(node, Group) and node.operator == "NOT":
+        return node.operands[0]
+    return Group("NOT", (node,))
+
+
 def conditions(node: Node) -> list[Node]:
     """What a query asks for all at once."""
     if isinstance(node, Group) and node.operator == "AND":
         return [condition for operand in node.operands for condition in conditions(operand)]
     return [node]
+
+
+def leaves(node: Node) -> list[Words | Value]:
+    if not isinstance(node, Group):
+        return [node]
+    return [leaf for operand in node.operands for leaf in leaves(operand)]
 
 
 def sought(node: Node) -> list[Words | Value]:
@@ -75,7 +95,24 @@ def quoted(value: str) -> str:
     """A field's value, such that it reads back unchanged and is safe to print."""
     if value.isalnum() or (value and value.isprintable() and not set(value) & set(' "“„()\\')):
         return value
-    return '"' + "".join(map(_escaped, value)) + '"'
+    return escaped(value)
+
+
+def escaped(text: str) -> str:
+    """In quotes, whether or not it needs them."""
+    return '"' + "".join(map(_escaped, text)) + '"'
+
+
+def range_ends(formula: str) -> tuple[str, str, bool]:
+    """The two ends of `3`, `3..5`, `3..`, `>=3` or `<5`, and whether they are left out."""
+    bound = formula.lstrip("<>=")
+    sign = formula[: len(formula) - len(bound)]
+    if sign in (">", ">="):
+        return bound.strip(), "", sign == ">"
+    if sign in ("<", "<="):
+        return "", bound.strip(), sign == "<"
+    first, dots, last = formula.removeprefix("=").partition("..")
+    return first.strip(), (last if dots else first).strip(), False
 
 
 def _escaped(character: str) -> str:

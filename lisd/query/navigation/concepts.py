@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from pyroaring import BitMap
 
+from lisd.model.errors import DamagedStoreError
 from lisd.query.language.syntax import Node
 from lisd.query.search.evaluate import Evaluator, intersection
 from lisd.store.lattice import shared_attributes
@@ -39,8 +40,17 @@ class Concepts:
         shared = shared_attributes(first, last)
         if len(extent) > 2:
             shared = [a for a in shared if a in given or extent <= evaluator.column(a)]
-        covers = self._lattice.upper_covers(shared)
-        return None if covers is None else (tuple(shared), covers)
+        return tuple(shared), self.upper_covers(shared)
+
+    def upper_covers(self, intent: Sequence[int]) -> list[Intent]:
+        """Of a concept that has documents. The stored lattice must have every such one."""
+        covers = self._lattice.upper_covers(intent)
+        if covers is None:
+            raise DamagedStoreError(
+                "the stored lattice lacks a concept that its documents share. "
+                "Run `lisd check` to see the damage, and `lisd rebuild` to mend it."
+            )
+        return covers
 
     def conditions(self, intent: Intent) -> list[Node]:
         """As few of the intent's attributes as still have its extent."""

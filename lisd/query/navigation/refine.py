@@ -1,141 +1,98 @@
 # mypyc: compile
 """The ways to narrow a query, and what all its hits share."""
 
-import os
-from collections.abc import Callable
 from typing import Final
 
 from pyroaring import BitMap
 
-from lisd.model.tags import Entailment
-from lisd.query.language.syntax import Value, to_text
-from lisd.query.navigation.topics import Topics
+from lisd.query.fields.catalogue import BUILT_IN
+from lisd.query.fields.logic import Division
+from lisd.query.language.parse import MOST_CHARACTERS, MOST_CONDITIONS
+from lisd.query.language.syntax import Node, Value, any_of, conditions, leaves, negation, to_text
+from lisd.query.navigation.dividing import best_divisions
+from lisd.query.navigation.nearby import MOST_NEARBY
+from lisd.query.navigation.restating import QueryWords
+from lisd.query.navigation.topics import Topic, divide
 from lisd.query.results import Kind, Refinement
 from lisd.query.search.evaluate import Evaluator
-from lisd.store.columns import Column
-from lisd.store.userdata import RULE
 
-MOST_PER_KIND: Final = 10
-_MOST_TWINS: Final = 2
-_SAMPLE: Final = 400  # topics are chosen on this many hits, and then counted on all
+_STEPS: Final = 10  # of each kind, unless another number is asked for
+_SUBJECT_STEPS: Final = 25  # all of one level
+_FIELD_STEPS: Final = 25  # five each for five fields
+_LARGE: Final = 30  # hits; up to this many, ten topics leave about three to each
+_SPARE: Final = MOST_NEARBY + 2  # topics that are not offered, and lead to nearby concepts
+_TAXONOMIES: Final[tuple[tuple[Kind, str], ...]] = (
+    ("tag", "tag"),
+    ("folder", "in"),
+    ("type", "type"),
+    ("date", "date"),
+    ("language", "lang"),
+)
 
 
 class Refiner:
-    def __init__(self, evaluator: Evaluator, hits: BitMap, own_topics: list[int]) -> None:
+    """Subjects come first, and last the step to the hits that no topic leads to."""
+
+    def __init__(self, evaluator: Evaluator, node: Node, hits: BitMap, steps: int | None) -> None:
         self.refinements: list[Refinement] = []
-        self.shared: list[Value] = []
-        self.topics: list[int] = []  # the attributes of the topic refinements
+        self.shared: list[Node] = []
+        self.said: set[Node] = set()  # the topics and tags that are offered
+        self.spare_topics: list[int] = []
         self._evaluator = evaluator
-        self._snapshot = evaluator.snapshot
+        self._node = node
         self._hits = hits
-        self._count = len(hits)
-        self._add_topics(own_topics)
-        self._add_tags()
-        self._add_folders()
-        self._add_level("type", "type")
-        self._add_level("date", "date", lambda date: date.replace("/", "-"))
-        if len(self._snapshot.columns.children("lang")) > 1:
-            self._add_level("language", "lang")
+        asked = {part.field: part.value for part in conditions(node) if isinstance(part, Value)}
+        most = _STEPS if steps is None else steps
+        subjects = _SUBJECT_STEPS if steps is None else steps
+        self._add_built_in("subject", "subject", subjects if len(hits) > _LARGE else 0)
+        topics = self._add_topics(most)
+        for kind, name in _TAXONOMIES:
+            self._add_built_in(kind, name, most)
+        room = _FIELD_STEPS if steps is None else steps
+        for name, division in best_divisions(evaluator, hits, asked, room):
+            self._add("field", name, division)
+        self._add_rest(topics)
 
-    def _add_topics(self, own: list[int]) -> None:
-        snapshot, evaluator, hits = self._snapshot, self._evaluator, self._hits
-        sample = hits.to_array()[:: -(-self._count // _SAMPLE)]
-        topics = Topics(evaluator.descriptions(sample.tolist()))
-        terms = evaluator.terms
-        self.shared += [terms.name(t) for t in topics.shared() if hits <= evaluator.column(t)]
-        frequency, library = snapshot.term_frequency, len(snapshot.everything)
-        for count, topic, twins in topics.choose(MOST_PER_KIND, frequency, library, own):
-            twins = twins[:_MOST_TWINS]
-            if len(sample) < self._count:
-                extent = hits & evaluator.column(topic)
-                count = len(extent)
-                twins = [twin for twin in twins if hits & evaluator.column(twin) == extent]
-            also = tuple([to_text(terms.name(twin)) for twin in twins])
-            self.refinements.append(Refinement(to_text(terms.name(topic)), count, "topic", also))
-            self.topics.append(topic)
-        self.refinements.sort(key=lambda refinement: -refinement.count)
+    def _add_built_in(self, kind: Kind, name: str, most: int) -> None:
+        division = BUILT_IN[name].logics[0].divide(self._evaluator, self._hits, "", most)
+        self._add(kind, name, division)
+        if kind == "tag":
+            self.said.update([step.condition for step in division.steps])
 
-    def _descend(self, field: str) -> tuple[list[str], list[tuple[int, Column]]]:
-        """The values that every hit has, and just below them those that only some have."""
-        shared: list[str] = []
-        partial = []
-        parents = [""]
-        for parent in parents:
-            for column in self._snapshot.columns.children(field, parent):
-                count = self._hits.intersection_cardinality(column.documents)
-                if count == self._count:
-                    shared.append(column.value)
-                    parents.append(column.value)
-                elif count:
-                    partial.append((count, column))
-        partial.sort(key=lambda entry: -entry[0])
-        return shared, partial
+    def _add(self, kind: Kind, name: str, division: Division) -> None:
+        self.shared += division.shared
+        for step in division.steps:
+            also = tuple([to_text(twin) for twin in step.twins])
+            add = to_text(step.condition)
+            self.refinements.append(Refinement(add, step.count, kind, also, name))
 
-    def _offer(
-        self, kind: Kind, partial: list[tuple[int, Column]], name: Callable[[str], Value]
-    ) -> None:
-        """Tags may have the same documents, and are then one step; other values never overlap."""
-        steps: list[tuple[int, list[Column]]] = []
-        for count, column in partial:
-            if len(steps) >= MOST_PER_KIND and count < steps[-1][0]:
+    def _add_topics(self, most: int) -> list[Topic]:
+        name, own = self._evaluator.name, QueryWords(self._evaluator, self._node)
+        unwanted = list(own.attributes)
+        while True:  # choosing again lets other topics cover the hits of one that is dropped
+            shared, topics = divide(self._evaluator.snapshot, self._hits, most + _SPARE, unwanted)
+            named = [a for topic in topics[:most] for a in (topic.attribute, *topic.twins)]
+            restating = [attribute for attribute in named if own.restate(attribute)]
+            if not restating:
                 break
-            twins = self._twins(steps, count, column) if kind == "tag" else None
-            if twins:
-                twins.append(column)
-            elif len(steps) < MOST_PER_KIND:
-                steps.append((count, [column]))
-        if kind == "date":
-            steps.sort(key=lambda step: step[1][0].value, reverse=True)
-        for count, columns in steps:
-            names = [to_text(name(column.value)) for column in columns]
-            self.refinements.append(Refinement(names[0], count, kind, tuple(names[1:])))
+            unwanted += restating
+        self.shared += [name(attribute) for attribute in shared]
+        self.said.update([name(attribute) for attribute in named])
+        self.spare_topics = [t.attribute for t in topics[most:] if not own.restate(t.attribute)]
+        offered = [topic for topic in topics[:most] if len(topic.documents) < len(self._hits)]
+        offered.sort(key=lambda topic: -len(topic.documents))
+        for topic in offered:
+            add, also = to_text(name(topic.attribute)), [to_text(name(a)) for a in topic.twins]
+            self.refinements.append(
+                Refinement(add, len(topic.documents), "topic", tuple(also), "about")
+            )
+        return offered
 
-    def _twins(
-        self, steps: list[tuple[int, list[Column]]], count: int, column: Column
-    ) -> list[Column] | None:
-        for size, columns in steps:
-            if size == count and self._hits & column.documents <= columns[0].documents:
-                return columns
-        return None
-
-    def _add_level(self, kind: Kind, field: str, spell: Callable[[str], str] = str) -> None:
-        shared, partial = self._descend(field)
-        self.shared += [Value(field, spell(value)) for value in shared[-1:]]
-        self._offer(kind, partial, lambda value: Value(field, spell(value)))
-
-    def _add_tags(self) -> None:
-        """A tag that entails another by a rule also waits until that one is shared."""
-        shared, partial = self._descend("tag")
-        self.shared += [Value("tag", tag) for tag in shared]
-        if partial and (rules := self._snapshot.facts.of(RULE)):
-            above, reached = Entailment(rules).above, {tag.casefold() for tag in shared}
-            partial = [p for p in partial if reached >= set(map(str.casefold, above(p[1].value)))]
-        self._offer("tag", partial, lambda tag: Value("tag", tag))
-
-    def _add_folders(self) -> None:
-        shared, partial = self._descend("in")
-        evaluator, roots = self._evaluator, self._snapshot.facts.folder_names()
-        if shared and any(shared[-1].startswith(root + "/") for root in roots):
-            self.shared.append(folder_condition(evaluator, shared[-1]))
-        self._offer("folder", partial, lambda folder: folder_condition(evaluator, folder))
-
-
-def folder_condition(evaluator: Evaluator, folder: str) -> Value:
-    """The shortest `in:` that stands for just this folder."""
-    known: dict[str, Value] = evaluator.snapshot.cached("folder conditions", dict)
-    if folder not in known:
-        known[folder] = _shortest_in(evaluator, folder)
-    return known[folder]
-
-
-def _shortest_in(evaluator: Evaluator, folder: str) -> Value:
-    roots = evaluator.snapshot.facts.folder_names()
-    if len(roots) == 1 and folder.startswith(roots[0] + "/"):
-        return Value("in", folder[len(roots[0]) + 1 :])
-    documents = evaluator.snapshot.columns.get(("in", folder))
-    for base in (*roots, *map(os.path.dirname, roots)):
-        if folder.startswith(base + "/"):
-            condition = Value("in", folder[len(base) + 1 :])
-            if evaluator.documents(condition) == documents:
-                return condition
-    return Value("in", folder)
+    def _add_rest(self, topics: list[Topic]) -> None:
+        """Unless it would make the query too long to be run."""
+        count = len(self._hits) - len(BitMap().union(*[topic.documents for topic in topics]))
+        if not (topics and count) or len(leaves(self._node)) + len(topics) > MOST_CONDITIONS:
+            return
+        add = to_text(negation(any_of([self._evaluator.name(t.attribute) for t in topics])))
+        if len(f"({to_text(self._node)}) {add}") <= MOST_CHARACTERS:
+            self.refinements.append(Refinement(add, count, "rest"))

@@ -1,19 +1,22 @@
 # mypyc: compile
 """The set of documents that a query matches."""
 
-import os
 from typing import Final
 
 from pyroaring import BitMap
 
-from lisd.model.tags import clean_tag
+from lisd.query.fields.catalogue import Fields
+from lisd.query.fields.logic import Scope
+from lisd.query.fields.tags import tagged
+from lisd.query.fields.taxonomy import at_home
+from lisd.query.language.parse import parse
 from lisd.query.language.syntax import Group, Node, Value, Words
 from lisd.query.locate import documents_of, locate
 from lisd.query.search.postings import postings_of
 from lisd.query.search.terms import Spellings, Terms
 from lisd.store import sequences
 from lisd.store.chunks import Postings
-from lisd.store.columns import AUTOMATIC, TAGGED
+from lisd.store.columns import AUTOMATIC
 from lisd.store.phrases import Phrase
 from lisd.store.postings import document_set
 from lisd.store.snapshot import Snapshot
@@ -24,25 +27,32 @@ _SECTIONS: Final = {
     "author": sequences.AUTHOR,
     "name": sequences.NAME,
 }
+_MAY_BE_KEYS: Final = ("about", "subject", "in", "type", "lang", "path", "name")
 
 
-class Evaluator:
+class Evaluator(Scope):
     """Remembers each condition's documents. The bitmaps it returns are shared: change none."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
+        super().__init__(snapshot)
+        self.fields = Fields(snapshot)
         self.terms = Terms(snapshot)
         self._documents: dict[Node, BitMap] = {}
         self._places: dict[Words, list[tuple[Spellings, Postings]]] = {}
         self._columns: dict[int, BitMap] = snapshot.cached("attribute columns", dict)
 
+    def parse(self, query: str, any_word: bool = False) -> Node:
+        """Only the library knows which fields there are, and what values they take."""
+        return parse(query, any_word, self.fields)
+
     def documents(self, node: Node) -> BitMap:
         found = self._documents.get(node)
         if found is None:
-            if isinstance(node, Words):
-                found = self._words(node)
+            if isinstance(node, Group):
+                found = self._group(node)
             else:
-                found = self._value(node) if isinstance(node, Value) else self._group(node)
+                found = self._words(node) if isinstance(node, Words) else self._value(node)
+                found = found or self._own(node)
             self._documents[node] = found
         return found
 
@@ -50,7 +60,13 @@ class Evaluator:
         """For each word of the node, the library's words that match it and their postings."""
         if node not in self._places:
             terms, section = self.terms, _SECTIONS[node.field]
-            last = {"stem": terms.stemmed, "exact": terms.exact, "prefix": terms.starting}
+            last = {
+                "stem": terms.stemmed,
+                "exact": terms.exact,
+                "prefix": terms.starting,
+                "suffix": terms.ending,
+                "infix": terms.containing,
+            }
             matches = [*map(terms.exact, node.words[:-1]), last[node.match](node.words[-1])]
             self._places[node] = [
                 (words, postings_of(self.snapshot, list(words), section)) for words in matches
@@ -79,7 +95,7 @@ class Evaluator:
         """The attribute as a condition, which for a key term then needs no looking up."""
         value = self.terms.name(attribute)
         if value.field == "about":
-            self._documents[value] = self.column(attribute)
+            self._documents[value] = self.snapshot.about(attribute)
         return value
 
     def _group(self, node: Group) -> BitMap:
@@ -103,49 +119,30 @@ class Evaluator:
         return BitMap(self.snapshot.documents.having(phrase, candidates))
 
     def _value(self, node: Value) -> BitMap:
-        snapshot, columns = self.snapshot, self.snapshot.columns
+        snapshot = self.snapshot
         match node.field, node.value:
             case "about", _:
                 attribute = self.terms.attribute(node)
-                return BitMap() if attribute is None else self.column(attribute)
-            case "tag", tag:
-                return columns.get(("tag", clean_tag(tag)))
-            case "in", folder:
-                return self._folder(folder)
-            case "date", dates:
-                from lisd.query.language.dates import date_span
-
-                return self._dates("", *date_span(dates) or ("", ""))
+                return BitMap() if attribute is None else snapshot.about(attribute)
+            case ("is", "tagged") | ("has", "tag"):
+                return tagged(self)
             case "is", "untagged":
-                return snapshot.everything - columns.get(TAGGED)
-            case "is", state:
-                return columns.get(TAGGED if state == "tagged" else AUTOMATIC)
+                return snapshot.everything - tagged(self)
+            case "is", "automatic":
+                return snapshot.columns.get(AUTOMATIC)
+            case "has", key:
+                return self.fields.documents_having(key)
             case "path", path:
-                entry = locate(snapshot.files, _at_home(path))
+                entry = locate(snapshot.files, at_home(path))
                 return BitMap(documents_of(snapshot.files, entry) if entry else [])
-        return columns.get((node.field, node.value.lower().lstrip(".")))
+        field = self.fields.get(node.field)
+        return field.documents(self, node.value) if field else BitMap()
 
-    def _folder(self, folder: str) -> BitMap:
-        """Relative to any indexed folder, else to the folder above one, so its own name works."""
-        roots = self.snapshot.facts.folder_names()
-        found = BitMap()
-        for bases in (roots, map(os.path.dirname, roots)):
-            for base in bases:
-                path = os.path.normpath(os.path.join(base, folder))
-                found |= self.snapshot.columns.get(("in", path))
-            if found:
-                break
-        return found or self.snapshot.columns.get(("in", os.path.normpath(_at_home(folder))))
-
-    def _dates(self, parent: str, first: str, last: str) -> BitMap:
-        """Whole years and months where they lie inside the range, and days only at its ends."""
-        parts = [BitMap()]
-        for date, documents in self.snapshot.columns.children("date", parent):
-            if any(end.startswith(date + "/") for end in (first, last)):
-                parts.append(self._dates(date, first, last))
-            elif first <= date and (not last or date[: len(last)] <= last):
-                parts.append(documents)
-        return BitMap.union(*parts)
+    def _own(self, node: Words | Value) -> BitMap:
+        """`type:book` finds no format, so it means a key of that name if documents have one."""
+        field = self.fields.own(node.field) if node.field in _MAY_BE_KEYS else None
+        formula = node.value if isinstance(node, Value) else " ".join(node.words)
+        return field.documents(self, formula) if field else BitMap()
 
 
 def intersection(sets: list[BitMap]) -> BitMap:
@@ -154,8 +151,3 @@ def intersection(sets: list[BitMap]) -> BitMap:
     for other in sets[1:]:
         common = common & other
     return common
-
-
-def _at_home(path: str) -> str:
-    """The shell leaves the ~ of `in:~/papers` alone."""
-    return os.path.expanduser(path) if path.partition("/")[0] == "~" else path

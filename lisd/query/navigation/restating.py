@@ -1,0 +1,49 @@
+# mypyc: compile
+"""Telling which topics only say the query again, as `about:"crude oil"` does after `oil crude`."""
+
+from lisd.query.language.syntax import Node, Value, Words, sought
+from lisd.query.search.evaluate import Evaluator
+from lisd.store.attributes import term_attribute
+from lisd.text.words import words
+
+
+def words_of(topic: Value) -> list[str]:
+    """Without the language that may follow them."""
+    return words(topic.value.partition("@")[0])
+
+
+class QueryWords:
+    """The words that a query seeks, in all their forms."""
+
+    def __init__(self, evaluator: Evaluator, node: Node) -> None:
+        self._terms = terms = evaluator.terms
+        self._spellings: set[str] = set()
+        self.attributes: list[int] = []  # their key terms
+        for leaf in sought(node):
+            if isinstance(leaf, Words):
+                self._add(list(leaf.words))
+                if leaf.match == "prefix":  # `flut*` says flutter, but `comp*` no one thing
+                    self._add_completions(leaf, evaluator)
+            elif leaf.field == "about":
+                self._add(words_of(leaf))
+                if (attribute := terms.attribute(leaf)) is not None:
+                    self.attributes.append(attribute)
+
+    def _add(self, found: list[str]) -> None:
+        self._spellings.update(found)
+        for word in found:
+            for term, record in self._terms.of(word).items():
+                self.attributes.append(term_attribute(term))
+                self._spellings.update(record.words)
+
+    def _add_completions(self, prefix: Words, evaluator: Evaluator) -> None:
+        completions = list(evaluator.places(prefix)[-1][0].values())
+        if completions:
+            shortest = min(completions, key=len)
+            if all(word.startswith(shortest) for word in completions):
+                self._add([shortest])
+
+    def restate(self, attribute: int) -> bool:
+        """Whether a key term has no other words."""
+        label = self._terms.name(attribute).value.partition("@")[0]
+        return all(word in self._spellings for word in label.lower().split())
