@@ -1,12 +1,15 @@
 """Stating, withdrawing and renaming standing rules. `lisd.query.fields.standing` applies them."""
 
 import os
+import re
+import shlex
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from lisd.ingest.writer import Writer, write
 from lisd.model.errors import LisdError, UsageError
 from lisd.model.tags import Entailment, clean_tag, require_tag
+from lisd.model.values import NAME_CHARACTER
 from lisd.query.fields.standing import QUERY_RULE, circular, rules_of
 from lisd.query.fields.taxonomy import at_home
 from lisd.query.language.parse import AnyField, parse
@@ -70,6 +73,17 @@ def refuse_circles(facts: Iterable[Statement]) -> None:
             f"that would be a cycle: the rule that {rule.query} implies {rule.tag} would depend "
             f"on its own result, since it gives {', '.join(rule.tags)}"
         )
+
+
+def refuse_query_as_tag(store: Store, premise: str, conclusion: str) -> None:
+    """A premise such as `about:orbit` was meant as a query, unless a tag has that name."""
+    with store.read() as snapshot:
+        evaluator = Evaluator(snapshot)
+        names = re.findall(rf"(?:^|[\s(])-?({NAME_CHARACTER}+):\S", premise.lower())
+        is_query = any(evaluator.fields.knows(name) for name in names)
+        if is_query and not evaluator.documents(Value("tag", premise)):
+            command = shlex.join(["lisd", "tag", "imply", "--query", premise, conclusion])
+            raise UsageError(f"{premise} is a query, and no tag. For a rule from it: {command}")
 
 
 def renamed_rule(rule: Statement, rename: Callable[[str], str]) -> Statement:
