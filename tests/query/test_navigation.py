@@ -52,7 +52,9 @@ def test_broader_drops_a_condition_or_climbs(notes):
 
 def test_broader_and_nearby_come_from_the_lattice(notes):
     assert {"about:boiler", "about:pension"} <= set(queries(notes.query("about:plumber").broader))
-    assert "about:boiler" in queries(notes.query("pension").nearby)
+    assert "about:boiler" in queries(notes.query("pension", steps=0).nearby)
+    answer = notes.query("pension")
+    assert not set(queries(answer.nearby)) & {"about:pension", *adds(answer, "topic")}
 
 
 def test_no_hits_is_no_dead_end(notes):

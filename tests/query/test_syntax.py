@@ -18,17 +18,19 @@ from lisd.query.language.syntax import Value, conditions, quoted, to_text
         ("tag: x", 1, "needs a value"),
         ("a date:2024-13", 3, "date: takes"),
         ("date:2024..2023", 1, "date: takes"),
+        ("a size:big", 3, "size: takes"),
+        ("amount:5..3", 1, "amount: takes"),
         ("folder:x", 1, "did you mean in:"),
-        ("*wing", 1, "only end"),
+        ("*swept-wing", 1, "single word"),
         ("is:nice", 1, "is: takes"),
         ("wing OR !!", 9, "no word"),
         ("(" * 60 + "a" + ")" * 60, 52, "nested"),
         ("-" * 60 + "a", 52, "nested"),
     ],
 )
-def test_an_error_points_at_its_column(query, column, problem):
+def test_an_error_points_at_its_column(home, query, column, problem):
     with pytest.raises(QueryError, match=problem) as caught:
-        parse(query)
+        home.library.count(query)
     assert caught.value.column == column
 
 
@@ -38,7 +40,9 @@ def test_an_absurd_query_is_refused(query):
         parse(query)
 
 
-@pytest.mark.parametrize("text", ["https://example.org/a", "std::vector", "10:30", "Re:"])
+@pytest.mark.parametrize(
+    "text", ["https://example.org/a", "std::vector", "10:30", "Re:", "main.py:12"]
+)
 def test_a_colon_does_not_always_make_a_field(text):
     assert parse(text).field == ""
 
