@@ -40,7 +40,7 @@ def answer(
     snippets, documents = Snippets(evaluator, node), []
     for document, score in chosen:
         record = evaluator.snapshot.documents[document]
-        found = hit(record, score, *snippets.of(document, record.title))
+        found = hit(record, score, *snippets.best(document, record))
         if by_rule := rule_tags(evaluator, document):
             found = replace(found, tags=distinct(found.tags + by_rule))
         documents.append(found)

@@ -10,7 +10,8 @@ from lisd.model.values import field_name
 from lisd.query.fields.catalogue import BY_PATH, Field
 from lisd.query.language.syntax import Node, Value, conditions
 from lisd.query.search.evaluate import Evaluator
-from lisd.query.search.rank import rank, ranking_words
+from lisd.query.search.rank import rank
+from lisd.query.search.wanted import ranking_words
 
 
 class Order(NamedTuple):
