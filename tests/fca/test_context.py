@@ -150,6 +150,7 @@ def test_docstring_examples(module):
     assert attempted and not failed
 
 
-def test_example_in_the_manual():
-    failed, attempted = doctest.testfile("../../docs/lattice.md", encoding="utf-8")
+@pytest.mark.parametrize("page", ["lattice", "tables", "exploration", "ferre"])
+def test_examples_in_the_manual(page):
+    failed, attempted = doctest.testfile(f"../../docs/{page}.md", encoding="utf-8")
     assert attempted and not failed

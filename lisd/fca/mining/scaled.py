@@ -16,9 +16,8 @@ def plainly(context: Relation, rules: Iterable[Rule]) -> Iterator[Rule]:
         for name in rule.conclusion if rule.support else ():
             if any(_entails(context, other, name) for other in (*premise, *conclusion)):
                 conclusion.remove(name)
-        origins = set(
-            map(context.origins.get, (*premise, *conclusion) if rule.support else premise)
-        )
+        sides = (*premise, *conclusion) if rule.support else premise
+        origins = set(map(context.origins.get, sides))
         if premise and len(origins) == 1 and (only := origins.pop()) and not only.several:
             continue
         if conclusion and (premise, *conclusion) not in seen:
