@@ -51,10 +51,12 @@ _OTHER_DAY: Final = re.compile(
 # What may stand beside a date that is alone: a place, a weekday, a version or a time, but no clause
 _BEFORE_ALONE: Final = re.compile(
     r"[\W_]*|[^:]{1,50}(?:[,(|–—-]|\s\s|\t)\s*(?:(?:den|am|le|il|lì|a|el|dnia|dne|d\.)\s+)?"
+    r"|[^:]{1,50}, (?:released|revised|printed|dated) "
     r"|(?:[A-ZÀ-Þ][\w.]*,?\s+){1,3}(?:le\s+)?"
 )
 _AFTER_ALONE: Final = re.compile(
-    r"(?i)[)\s,]*(?:(?:at|um|à|t)?\s*\d\d?[:.h]\d\d.{0,20}|[rг]\.|года|roku)?\s*|(?:\s\s|\t| \|).*"
+    r"(?i)[)\s,]*(?:(?:at|um|à|t)?\s*\d\d?[:.h]\d\d.{0,20}|[rг]\.|года|roku|v\d\S*)?\s*"
+    r"|(?:\s\s|\t| \|).*"
 )
 _YEAR: Final = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _COMPACT: Final = re.compile(

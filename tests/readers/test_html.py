@@ -57,3 +57,11 @@ def test_a_reading_above_a_word_does_not_split_it():
 def test_an_invalid_byte_costs_only_itself(text, encoding):
     data = f'<meta charset="{encoding}">{text} '.encode(encoding) + b"\x81 end"
     assert read_bytes(data, "a.html").text.split() == [text, "\ufffd", "end"]
+
+
+def test_neighbouring_headings_stay_apart():
+    page = read_bytes(
+        b"<h1> One </h1><h2></h2>\n<h2><b>Two</b></h2><div class=nav>Up</div>", "a.html"
+    )
+    assert [page.text[start:end] for start, end in page.outline.headings] == ["One", "Two"]
+    assert [page.text[start:end] for start, end in page.outline.not_prose] == ["Up"]

@@ -15,7 +15,10 @@ from lisd.readers.written.elements import CODE, HEADINGS, INLINE
 
 _UNSEEN: Final = frozenset(("script", "style", "template", "iframe", "noembed", "noframes", "rp"))
 _FURNITURE: Final = frozenset(("nav", "footer", "address", "button", "select"))
-_FURNITURE_ROLES: Final = ("navigation", "search", "contentinfo", "banner")
+_FURNITURE_ROLES: Final = ("navigation", "menu", "search", "contentinfo", "banner")
+_FURNITURE_CLASSES: Final = frozenset(
+    ("nav", "navbar", "navheader", "navfooter", "navigation", "breadcrumbs", "footer", "toc")
+)
 _DATES: Final = ("date", "dc.date", "dcterms.created", "article:published_time", "citation_date")
 _DECLARATION: Final = re.compile(
     rb"""<(?i:meta|\?xml)[^<>]{0,200}?(?i:charset|encoding)\s*=\s*["']?([\w-]+)"""
@@ -61,6 +64,11 @@ def read_html(source: str) -> Content:
     )
 
 
+def _is_furniture(attributes: Any) -> bool:
+    classes = attributes.sget("class").split()
+    return attributes.sget("role") in _FURNITURE_ROLES or not _FURNITURE_CLASSES.isdisjoint(classes)
+
+
 class _Page:
     """Takes the nodes of a page in the order of reading."""
 
@@ -70,6 +78,8 @@ class _Page:
         self.titles: dict[str, tuple[int, int]] = {}  # the first <title>, <h1> and so on
         self.hidden: dict[str, None] = {}  # links to other sites, and readings above Japanese words
         self._gap = _NONE  # owed before the next words
+        self._depth = 0  # open elements
+        self._starts: list[int] = []  # of the first words in each of them that has some yet
         self._open_links = 0
         self._open_preformatted = 0
         self._link_end = -1
@@ -80,15 +90,15 @@ class _Page:
 
     def walk(self, root: Any) -> None:
         """Without recursion, since pages nest thousands of levels deep."""
-        parents: list[tuple[Any, str, int]] = []
+        parents: list[tuple[Any, str]] = []
         node = root
         while True:
             while node is None:
                 if not parents:
                     self._end_line()
                     return
-                node, name, start = parents.pop()
-                self._leave(node, name, start)
+                node, name = parents.pop()
+                self._leave(node, name)
                 node = node.next if parents else None
             tag: str = node.tag or "-comment"
             if tag == "-text":
@@ -97,12 +107,13 @@ class _Page:
                 self.hidden[node.text()] = None
             elif tag not in _UNSEEN and tag != "-comment":
                 self._enter(node, tag)
-                parents.append((node, tag, self.text.length))
+                parents.append((node, tag))
                 node = node.first_child
                 continue
             node = node.next
 
     def _enter(self, node: Any, tag: str) -> None:
+        self._depth += 1
         self._part(_GAP_AROUND.get(tag, _PARAGRAPH))
         if tag == "a":
             if self.text.length == self._link_end:  # a menu's entries may touch
@@ -126,7 +137,9 @@ class _Page:
             name = node.attrs.sget("name") or node.attrs.sget("property")
             self.meta[name.lower()] = node.attrs.sget("content")
 
-    def _leave(self, node: Any, tag: str, start: int) -> None:
+    def _leave(self, node: Any, tag: str) -> None:
+        start = self._starts.pop() if len(self._starts) == self._depth else self.text.length
+        self._depth -= 1
         if tag == "a":
             self._link_end = self.text.length
             if self._open_links and node.attrs.sget("href"):
@@ -140,7 +153,7 @@ class _Page:
             self.text.mark_not_prose(start)
             if tag == "pre":
                 self._open_preformatted -= 1
-        elif tag == "div" and node.attrs.sget("role") in _FURNITURE_ROLES:
+        elif tag in ("div", "ul") and _is_furniture(node.attrs):
             self.text.mark_not_prose(start)
         self._part(_GAP_AROUND.get(tag, _PARAGRAPH))
 
@@ -150,11 +163,15 @@ class _Page:
     def _write(self, written: str) -> None:
         if self._open_preformatted:
             words = written
+        elif written.isspace():
+            self._part(_SPACE)
+            return
         else:
             words = written.strip()
             if written and written[0].isspace():
                 self._part(_SPACE)
-            if "\n" in words or "  " in words:
+            words = words.replace("\n", " ")
+            if "  " in words or "\t" in words:
                 words = " ".join(words.split())
         if not words or words == "¶":  # the link that generators put after each heading
             return
@@ -162,6 +179,8 @@ class _Page:
             self._end_line()
         if self._gap and self.text.length:
             self.text.add(_GAPS[self._gap])
+        while len(self._starts) < self._depth:
+            self._starts.append(self.text.length)
         self.text.add(words)
         self._gap = _SPACE if written[-1].isspace() and not self._open_preformatted else _NONE
         if not self._open_links and not self._line_has_own_words:

@@ -52,7 +52,7 @@ class Markup:
         return Content(
             text,
             self.kind,
-            aside="\n".join(reading.hidden),
+            aside="\n".join(dict.fromkeys(reading.hidden)),
             outline=outline,
             fields=link_fields(reading.targets),
         )

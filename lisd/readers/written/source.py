@@ -51,7 +51,10 @@ _DEFINITION = re.compile(
 )
 # Names that every program has
 _USUAL_NAME = re.compile(r"(?i)main|init|new|run|get|set|test|setup|teardown|usage|__\w+__|_.*")
-_LEGAL = re.compile(r"(?i:copyright) (?:\([cC]\)|©|\d{4})|SPDX-|Licensed (?:under|to)|WARRANTY")
+_LEGAL = re.compile(
+    r"Copyright (?:\([cC]\)|©|\d{4})|SPDX-|Licensed (?:under|to)|Permission is hereby"
+    r"|is free software|Redistribution and use"
+)
 # Within a comment: lines for tools, examples, and the marks of documentation
 _FOR_TOOLS = re.compile(
     r"\A(?:!.*|\s*(?:-\*-|noqa|type:|pylint|pragma|fmt:|eslint|prettier|vim?:|shellcheck|mypyc?:).*)"
@@ -82,7 +85,10 @@ def _is_own(name: str) -> bool:
 
 
 def _comments(text: str, syntax: str) -> Iterator[Span]:
-    return (span for span in _groups(_compiled(syntax), text) if not _LEGAL.search(text, *span))
+    """Each comment, up to where a licence starts in it."""
+    for start, end in _groups(_compiled(syntax), text):
+        legal = _LEGAL.search(text, start, end)
+        yield start, legal.start() if legal else end
 
 
 @cache
