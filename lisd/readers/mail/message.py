@@ -46,7 +46,7 @@ def read_message(data: bytes, original: Original) -> Content:
     """`data` is a MIME message: the original's bytes, or what they were converted to."""
     data = _normalised(data)
     message = parsed(data)
-    headers = Headers(message)
+    headers = Headers(message.headers)
     sender = headers["from"]
     text = TextBuilder()
     _add_headers(text, headers)
@@ -78,6 +78,8 @@ def _normalised(data: bytes) -> bytes:
     """The same bytes whether they lay in a Maildir or in an mbox, which quotes "From " lines."""
     if data.startswith(_WIDE):
         data = decode(data).encode()
+    if b"\n" not in data:  # saved on a classic Mac
+        data = data.replace(b"\r", b"\n")
     data = data.removeprefix(codecs.BOM_UTF8).lstrip().rstrip(b"\r\n")
     return _QUOTED_FROM.sub(b"\nFrom ", data) if b">From " in data else data
 

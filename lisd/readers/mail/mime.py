@@ -4,16 +4,19 @@ import mimetypes
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from email import message_from_bytes
 from email.message import Message
 from email.policy import Compat32
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from lisd.model.reasons import Cause, UnreadableError
 from lisd.readers.decoding import decode
 from lisd.readers.limits import MAX_DEPTH
 from lisd.readers.mail.headers import decoded
 
+_HEAD = re.compile(rb"(?:(?:From |[!-9;-~]+[ \t]*:|[ \t]).*(?:\n|\Z))*+(?:\r?\n)?")
+_HEADER = re.compile(r"^([!-9;-~]+)[ \t]*:[ \t]*(.*(?:\n[ \t].*)*+)", re.MULTILINE)
+_REST_OF_DELIMITER = re.compile(rb"(--)?[ \t\r]*(?:\n|\Z)")
+_MOST_LEVELS = 50  # of multiparts
 _TNEF_START = b"\x78\x9f\x3e\x22"
 _BODIES = ("text/plain", "text/html", "text/rtf", "text/enriched", "message/delivery-status")
 _NOT_IN_NAMES = r"[\\/\0]"
@@ -37,29 +40,67 @@ class _AsWritten(Compat32):
         return value
 
 
-class _Entity(Message):
-    """Keeps an attached message as bytes. The parser would overlook their transfer encoding."""
-
-    def get_content_maintype(self) -> str:
-        kind = super().get_content_maintype()
-        return "application" if kind == "message" else kind
-
-
 _POLICY = _AsWritten()
 
 
-def parsed(data: bytes) -> Message:
-    try:
-        return message_from_bytes(data, _Entity, policy=_POLICY)
-    except RecursionError as error:
-        raise UnreadableError("nested too deeply", Cause.TOO_LARGE) from error
+class Entity(NamedTuple):
+    """A message, or one part of it."""
+
+    headers: Message
+    body: bytes  # still encoded
 
 
-def pieces(message: Message, depth: int = 0) -> Iterator[Body | Attachment]:
-    for part in message.walk():
-        data = part.get_payload(decode=True)
-        kind = part.get_content_type()
-        if not isinstance(data, bytes) or kind.endswith(("-signature", "/pgp-encrypted")):
+def parsed(data: bytes) -> Entity:
+    """`email`'s parser takes a Python step for every line, which triples the time for a message.
+
+    It also overlooks the transfer encoding of an attached message.
+    """
+    head = _HEAD.match(data)
+    assert head  # it may be empty
+    headers = Message(_POLICY)
+    for name, value in _HEADER.findall(head[0].decode("ascii", "surrogateescape")):
+        headers.set_raw(name, value.rstrip())
+    return Entity(headers, data[head.end() :])
+
+
+def _leaves(entity: Entity, depth: int = 0) -> Iterator[tuple[Message, str, bytes]]:
+    """The headers, the media type and the decoded bytes of each part that has no parts."""
+    headers, body = entity
+    kind = headers.get_content_type()
+    boundary = headers.get_boundary() if kind.startswith("multipart/") else None
+    parts = _between(boundary.encode("utf-8", "surrogateescape"), body) if boundary else []
+    if not parts:
+        if "Content-Transfer-Encoding" in headers:
+            headers.set_payload(body.decode("ascii", "surrogateescape"))
+            body = cast(bytes, headers.get_payload(decode=True))
+        yield headers, kind, body
+    elif depth > _MOST_LEVELS:
+        raise UnreadableError("nested too deeply", Cause.TOO_LARGE)
+    for part in map(parsed, parts):
+        if kind == "multipart/digest":
+            part.headers.set_default_type("message/rfc822")
+        yield from _leaves(part, depth + 1)
+
+
+def _between(boundary: bytes, body: bytes) -> list[bytes]:
+    """What follows each delimiter but the closing one, which a message that is cut short lacks."""
+    parts: list[list[bytes]] = []
+    delimiter = b"\n--" + boundary
+    for piece in (b"\n" + body).split(delimiter)[1:]:
+        rest = _REST_OF_DELIMITER.match(piece)
+        if rest is None:  # a longer boundary that begins with this one
+            if parts:
+                parts[-1].append(piece)
+        elif rest[1]:
+            break
+        else:
+            parts.append([piece[rest.end() :]])
+    return [delimiter.join(part).removesuffix(b"\r") for part in parts]
+
+
+def pieces(message: Entity, depth: int = 0) -> Iterator[Body | Attachment]:
+    for part, kind, data in _leaves(message):
+        if kind.endswith(("-signature", "/pgp-encrypted")):
             continue
         name = decoded(part.get_filename(""), part)
         if depth < MAX_DEPTH and (wrapped := _unwrapped(kind, data)):

@@ -10,6 +10,7 @@ from lisd.readers.office.parts import Dialect, Parts, relation_id
 
 _SHARED_STRINGS = Dialect(frozenset({"si"}), frozenset({"t"}), frozenset({"rPh"}), {})
 _PRINT_CODE = r'&(?:"[^"]*"|K\w{6}|\d+|.)'  # in a header or footer
+_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _WORKBOOK = "xl/workbook.xml"
 
 
@@ -37,7 +38,8 @@ class Workbook:
     def lines(self, sheet: str) -> Iterator[str]:
         for name, element in self._parts.elements(sheet):
             if name == "row":
-                yield "\t".join(filter(None, map(self._shown, element))).replace("_x000D_", "")
+                row = "\t".join(filter(None, map(self._shown, element)))
+                yield _ESCAPE.sub(_unescaped, row) if "_x" in row else row
                 element.clear()
             elif name == "headerFooter":
                 yield re.sub(_PRINT_CODE, " ", " ".join(element.itertext()))
@@ -61,6 +63,11 @@ class Workbook:
         if shown != typed and not re.match(r"\d{4}-\d\d-\d\d|\d+:", shown):
             self.unformatted[typed] = None
         return shown
+
+
+def _unescaped(found: re.Match[str]) -> str:
+    character = chr(int(found[1], 16))
+    return character if character.isprintable() else " "
 
 
 def _showers(parts: Parts, epoch: datetime.datetime) -> dict[str, Shower | None]:

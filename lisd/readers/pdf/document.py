@@ -5,13 +5,14 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
+from itertools import accumulate
 from typing import BinaryIO, NamedTuple
 
 import pypdfium2
 from pypdfium2 import raw
 
 from lisd.model.reasons import Cause, UnreadableError
-from lisd.model.values import FieldValue
+from lisd.model.values import FieldValue, Outline
 from lisd.readers.content import Content
 from lisd.readers.limits import MAX_TEXT, check_size
 from lisd.readers.metadata import parse_date, title_of
@@ -82,13 +83,13 @@ def _pages(
             with closing(document[number - 1]) as page:
                 layer = TextLayer(page).lines(fonts)
                 notes = list(dict.fromkeys(_annotations(page)))
-                lines = [line for line, _ in layer]
+                lines = [line for line, _ in layer if line or len(layer) > 1]
                 characters = sum(map(len, lines))
                 is_scan = is_scanned(page, characters)
         except pypdfium2.PdfiumError:
             continue  # a viewer shows the other pages too
-        if is_tex:
-            lines = [_with_accents(line) for line in lines]
+        if is_tex and _has_accent("".join(lines)):
+            lines = [_LOOSE_ACCENT.sub(_accented, line) for line in lines]
         if is_scan:
             scans += 1
             seen = original.picture_text(number, partial(scan_of, original.data, number))
@@ -109,18 +110,18 @@ def _add_pages(text: TextBuilder, pages: list[_Page], bookmarks: dict[int, set[s
         text.start_section(f"page {page.number}", page.number)
         not_prose = aside | page.typed if has_listings else aside
         titles = bookmarks.get(page.number)
-        line_break = ""
-        for index, line in enumerate(page.lines + page.notes):
-            if not line:
-                continue
-            if index in not_prose:
-                text.add_not_prose(line_break + line)
-            elif titles and line.strip().lstrip(_NUMBERING) in titles:
-                text.add(line_break)
-                text.add_heading(line)
-            else:
-                text.add(line_break + line)
-            line_break = "\n"
+        lines = page.lines + page.notes
+        starts = list(accumulate([len(line) + 1 for line in lines], initial=0))
+        headings = [n for n, line in enumerate(lines) if _title(line) in titles] if titles else []
+        outline = Outline(
+            not_prose=tuple((starts[n], starts[n + 1] - 1) for n in not_prose),
+            headings=tuple((starts[n], starts[n + 1] - 1) for n in headings if n not in not_prose),
+        )
+        text.add_outlined("\n".join(lines), outline)
+
+
+def _title(line: str) -> str:
+    return line.strip().lstrip(_NUMBERING)
 
 
 def _bookmarks(document: pypdfium2.PdfDocument) -> dict[int, set[str]]:
@@ -129,7 +130,7 @@ def _bookmarks(document: pypdfium2.PdfDocument) -> dict[int, set[str]]:
     for bookmark in document.get_toc(max_depth=4):
         if target := raw.FPDFBookmark_GetDest(document, bookmark):
             page = raw.FPDFDest_GetDestPageIndex(document, target) + 1
-            title = string(raw.FPDFBookmark_GetTitle, bookmark).strip().lstrip(_NUMBERING)
+            title = _title(string(raw.FPDFBookmark_GetTitle, bookmark))
             titles.setdefault(page, set()).update([title] if title else [])
     return titles
 
@@ -151,8 +152,8 @@ def _annotations(page: pypdfium2.PdfPage) -> Iterator[str]:
             yield re.sub("\r\n?", "\n", value)
 
 
-def _with_accents(line: str) -> str:
-    return line if line.isascii() and "`" not in line else _LOOSE_ACCENT.sub(_accented, line)
+def _has_accent(text: str) -> bool:
+    return any(accent in text for accent in _MARKS)
 
 
 def _accented(found: re.Match[str]) -> str:

@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 _STAMP = 200  # characters that a scanner, a fax or a registry may print over a scan
 # The share of a page that pictures cover: beside such a stamp, and with no text at all.
 _UNDER_A_STAMP, _ALONE = 0.5, 0.05
-_OUTLINED_LETTERS = 50  # paths on a page without text; some printer drivers draw each letter
+# Some printer drivers draw each letter as a path, with more segments than a rule or a box has.
+_BOX, _OUTLINED_LINE = 8, 500  # segments
 _TALLEST = 8  # times the width that was asked for
 _MARKER = (255, 235, 90)
 
@@ -31,10 +32,11 @@ def is_scanned(page: pypdfium2.PdfPage, characters: int) -> bool:
     if characters > _STAMP:
         return False
     covered = 0.0
-    paths = 0
+    segments = 0
     for drawn in page.get_objects((raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH), max_depth=4):
         if drawn.type == raw.FPDF_PAGEOBJ_PATH:
-            paths += 1
+            count = raw.FPDFPath_CountSegments(drawn)
+            segments += count if count > _BOX else 0
             continue
         while drawn.container:  # within a form, bounds are in the form's own units
             drawn = drawn.container
@@ -43,7 +45,7 @@ def is_scanned(page: pypdfium2.PdfPage, characters: int) -> bool:
     width, height = page.get_size()
     if characters:
         return bool(covered >= _UNDER_A_STAMP * width * height)
-    return bool(covered >= _ALONE * width * height or paths >= _OUTLINED_LETTERS)
+    return bool(covered >= _ALONE * width * height or segments >= _OUTLINED_LINE)
 
 
 def scan_of(data: bytes, number: int) -> Image:

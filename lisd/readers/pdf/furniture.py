@@ -6,9 +6,7 @@ from collections import Counter
 _EDGE = 2  # lines at the top and at the bottom of a page
 _REPEATS = 3  # pages on which a line must recur
 _LONGEST_HEAD = 150
-_NO_DIGITS = str.maketrans("", "", "0123456789")
-_EDGE_NUMBER = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
-_LEADERS = (". . . .", ".....", "· · ·")
+_DIGITS = re.compile(r"[0-9]+")
 # The share of lines that end in a page number, and their least count, on a page of contents.
 # An index has fewer, as its long entries wrap.
 _LISTING_SHARE, _LISTING_LINES = 0.5, 8
@@ -18,20 +16,26 @@ _REFERENCE = re.compile(r"[^\W\d]\S*(?:,| ?\.)? \d{1,4}(?:(?:, ?|[–-])\d{1,4})
 def furniture(pages: list[list[str]]) -> list[set[int]]:
     """For each page, the indexes of such lines."""
     edges = [_edges(lines) for lines in pages]
-    counts = Counter(shape for edge in edges for shape in set(map(_shape, edge.values())))
-    numbers = [set().union(*map(_numbers, edge.values())) for edge in edges]
-    found = []
-    for page, (lines, edge) in enumerate(zip(pages, edges, strict=True)):
-        # A head that names a short section recurs too seldom, but it carries the page's number.
-        expected = {n + 1 for n in numbers[page - 1]} if page else set()
-        expected &= {n - 1 for n in numbers[page + 1]} if page + 1 < len(pages) else expected
-        heads = {
+    shapes = [{index: _shape(line) for index, line in edge.items()} for edge in edges]
+    shape_counts = Counter(shape for page in shapes for shape in set(page.values()))
+    # A head that names a short section recurs too seldom, but it carries the page's number, which
+    # differs from the page's place by as much as on most other pages.
+    shifts = [
+        {index: {number - place for number in _numbers(line)} for index, line in edge.items()}
+        for place, edge in enumerate(edges)
+    ]
+    shift_counts = Counter(shift for page in shifts for shift in set().union(*page.values()))
+    least = max(_REPEATS, len(pages) // 10)
+    usual = {shift for shift, count in shift_counts.items() if count >= least}
+    return [
+        _listed(lines)
+        | {
             index
-            for index, line in edge.items()
-            if counts[_shape(line)] >= _REPEATS or not expected.isdisjoint(_numbers(line))
+            for index, shape in shapes[place].items()
+            if shape_counts[shape] >= _REPEATS or not usual.isdisjoint(shifts[place][index])
         }
-        found.append(heads | _listed(lines))
-    return found
+        for place, lines in enumerate(pages)
+    ]
 
 
 def _edges(lines: list[str]) -> dict[int, str]:
@@ -42,11 +46,12 @@ def _edges(lines: list[str]) -> dict[int, str]:
 
 
 def _shape(line: str) -> str:
-    return line.translate(_NO_DIGITS).strip()
+    return _DIGITS.sub("", line).strip()
 
 
 def _numbers(line: str) -> set[int]:
-    return set(map(int, _EDGE_NUMBER.findall(line)))
+    ends = line.partition(" ")[0], line.rpartition(" ")[2]
+    return {int(word) for word in ends if word.isdecimal()}
 
 
 def _listed(lines: list[str]) -> set[int]:
@@ -62,4 +67,4 @@ def _listed(lines: list[str]) -> set[int]:
 
 
 def _has_leader(line: str) -> bool:
-    return any(leader in line for leader in _LEADERS)
+    return ". . . ." in line or "....." in line or "· · ·" in line

@@ -18,6 +18,7 @@ _WORD_GAP = 1.6  # times the usual gap between spaced letters
 _WIDEST_SPACING = 0.45  # of a letter's height; more sets apart the cells of a table
 _ARABIC = re.compile("[\u0621-\u064a\u066e-\u06d3]{2,}")
 _ALEF_LAM = re.compile("[\u0622\u0623\u0625\u0627]\u0644")
+_LONGEST_LISTED = 80  # characters; asking for the font of all longer lines would cost a tenth
 _TYPEWRITER = re.compile(
     rb"(?i)mono(?!type)|courier|typewriter|consol|menlo|nimbusmon|cursor|code|cmi?tt|cmsltt"
     rb"|(?:sf|ec|tx|1x)tt|lmtt"
@@ -46,7 +47,7 @@ class TextLayer:
             length = len(line)
             # Prose quotes a name or two in that font, and a listing may have numbered lines.
             is_typed = (
-                length > 1
+                1 < length <= _LONGEST_LISTED
                 and self._is_typed(start + length - 1, fonts)
                 and self._is_typed(start + length // 2, fonts)
                 and self._is_typed(start + length // 4, fonts)
@@ -100,7 +101,8 @@ class TextLayer:
         usual, height = median(gaps), beside[0][0][3] - beside[0][0][1]
         guessed = sum(raw.FPDFText_IsGenerated(self._handle, self._index(at)) for at in spaces)
         pieces = run.split(" ")
-        is_spaced = 2 * guessed > len(spaces) and len(run) < 2.5 * len(pieces) - 1
+        pairs = sum(len(piece) == 2 for piece in pieces)  # in "x is a y" they are words
+        is_spaced = 2 * guessed > len(spaces) and pairs * (2 if run.isupper() else 6) <= len(pieces)
         if not (is_spaced and 0 < usual < _WIDEST_SPACING * height):
             return run
         return pieces[0] + "".join(
