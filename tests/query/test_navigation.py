@@ -2,6 +2,8 @@
 
 import pytest
 
+from lisd import LisdError
+
 
 def adds(answer, kind):
     return [step.add for step in answer.refinements if step.kind == kind]
@@ -142,3 +144,57 @@ def test_a_folder_or_path_may_start_at_home(home, monkeypatch):
     home.index()
     assert home.hits("in:~/docs/sub/") == home.hits("path:~/docs/sub/a.txt") == {"sub/a.txt"}
     assert home.hits(r'path:"~\u{0}"') == set()
+
+
+def test_topics_and_the_rest_reach_every_document(home):
+    home.fill(60)
+    home.index()
+    library, query, reached = home.library, "", set()
+    while (steps := library.query(query, steps=3).refinements) and steps[-1].kind == "rest":
+        topics = [step.add for step in steps if step.kind == "topic"]
+        covered = set(library.paths(library.narrowed(query, *topics)))
+        rest = set(library.paths(query)) - covered
+        query = library.narrowed(query, steps[-1].add)
+        assert len(topics) <= 3 and steps[-1].count == len(rest)
+        assert set(library.paths(query)) == rest
+        reached |= covered
+    last = [step.add for step in steps if step.kind == "topic"]
+    reached |= set(library.paths(library.narrowed(query, *last) if last else query))
+    assert len(reached) == 60 and (last or library.count(query) <= 10)
+    assert len(adds(library.query(steps=14), "topic")) == 14
+
+
+def test_no_step_says_the_query_again(home):
+    home.fill(60)
+    home.write("aside.txt", "wing tomato " + "violin tempo chord melody rhythm sonata octave " * 9)
+    home.index()
+    for query in ("wings", "wing OR tomato", "win*", "about:wing OR about:tomato"):
+        answer = home.library.query(query, steps=40)
+        offered = {name for step in answer.refinements for name in (step.add, *step.also)}
+        assert not {"about:wing", "about:wings"} & (offered | set(queries(answer.nearby))), query
+
+
+def test_too_many_dates_join_into_ranges(home):
+    for year in range(1990, 2020):
+        home.write(f"{year}.md", f"---\ndate: {year}-05-06\n---\ntomato")
+    home.index()
+    steps = [step for step in home.library.query().refinements if step.kind == "date"]
+    assert len(steps) == 10 and sum(step.count for step in steps) == 30
+
+
+def test_the_end_or_the_middle_of_a_word(home):
+    home.write("a.txt", "Die Krankenversicherung zahlt die Nebenkostenabrechnung nicht.")
+    home.write("b.txt", "Die Heizkosten sind hoch.")
+    home.index()
+    assert home.hits("*versicherung") == {"a.txt"}
+    assert home.hits("*KOSTEN") == {"b.txt"}
+    assert home.hits("*kosten*") == {"a.txt", "b.txt"}
+    assert marked(home.library.query("*kosten").documents[0]) == ["Heizkosten"]
+    assert queries(home.library.query("kosten").respellings)[-2:] == ["*kosten", "*kosten*"]
+    assert queries(home.library.query("versich*").respellings) == ["*versich*"]
+
+
+def test_a_missing_concept_is_an_error(notes):
+    notes.store.write(lambda transaction: transaction._tables["concepts"].clear())
+    with pytest.raises(LisdError, match="lisd check"):
+        notes.query("about:tomato")

@@ -106,10 +106,10 @@ def _raised(end: float, margin: float) -> float:
         rounded = float(f"{end:.15g}")
         if rounded > end:  # it was a strict bound
             return rounded
-        digits, _, exponent = f"{abs(end):.14e}".partition("e")
+        digits, _, exponent = f"{abs(end):.3e}".partition("e")  # four digits, as a year has
         margin = _power(int(exponent) - len(digits.rstrip("0")) + 2)
         margin = margin / 2 if end == -margin else margin
-        return float(f"{end + margin:.15g}")
+        return float(f"{end + margin:.4g}")
     if end <= 0 < end + margin:
         return 0.0
     return roundest(end + margin / 2, end + margin)

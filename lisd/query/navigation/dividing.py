@@ -20,7 +20,8 @@ _LONE_HIT: Final = 0.25  # what a step to a single hit is worth: an id divides, 
 
 # Relative to a field of the user's own. People look for who wrote something, and seldom for its
 # size. Nobody can tell a conversation by its id, so that is for when little else is left.
-_WEIGHTS: Final = {"from": 50.0, "author": 50.0, "size": 0.01, "thread": 0.05}
+_WEIGHTS: Final = {"from": 50.0, "author": 50.0, "size": 0.03, "thread": 0.05}
+_LEAST_MERIT: Final = 0.01  # about that of a field which one hit in a hundred has
 _ASKED: Final = 1000.0  # the weight of a field that the query has begun to narrow
 
 
@@ -38,8 +39,9 @@ def best_divisions(
         weight = _ASKED if field.name in asked else _WEIGHTS.get(field.name, 1.0)
         ranked.append((weight * _merit(division, len(hits)), field.name, division))
     ranked.sort(key=lambda entry: -entry[0])
-    for _, _, division in ranked[places:]:
-        division.steps = []  # what all hits share is still worth saying
+    for place, (merit, _, division) in enumerate(ranked):
+        if place >= places or merit < _LEAST_MERIT:
+            division.steps = []  # what all hits share is still worth saying
     return [(name, division) for _, name, division in ranked]
 
 
