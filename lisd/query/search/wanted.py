@@ -40,7 +40,7 @@ class Wanted:
             if not words.field:
                 places = evaluator.places(words)
                 weight = sum([idf(len(postings.documents), count) for _, postings in places])
-                phrases.append((weight, words.words, [w for w, _ in places]))
+                phrases.append((weight * words.repeats, words.words, [w for w, _ in places]))
         room = MOST_PLACES
         for weight, typed, spellings in sorted(phrases, key=lambda phrase: -phrase[0]):
             fits = len(spellings) <= room or not self.places
