@@ -8,7 +8,7 @@ from lisd.readers.outlining import gaps, outline_of
 _DESCRIBING = 1 << 16  # characters. Records are alike, so the first of them stand for the rest.
 _JSON_ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\[nrt\\]")
 _WORDS = re.compile(r"[^\W\d_]{2}[,.:;]? [^\W\d_]{2}|[\u3040-\u9fff]{2}")
-_STRINGS = r'"((?:[^"\\\n]|\\.)*+)"(?:\s*:())?'  # a key is a string that has the empty group
+_STRINGS = r'"((?:[^"\\\n]|\\.)*+)"?(?:\s*:())?'  # a key is a string that has the empty group
 _VALUES = {
     "json jsonl ndjson geojson jsonc har ipynb po pot": _STRINGS,
     "xml svg xsd xsl xslt plist gpx kml rss atom opml xaml ui": r">([^<>]++)",

@@ -127,7 +127,7 @@ class _Page:
             self._open_preformatted += 1
         elif tag == "br" and self._gap == _LINE and node.prev and node.prev.tag == "br":
             self._part(_PARAGRAPH)
-        elif tag == "sup" and not node.text().isalpha():  # a footnote's number
+        elif tag == "sup" and not node.text(deep=False).isalpha():  # a footnote's number
             self._part(_SPACE)
         elif tag == "img":
             self._write(node.attrs.sget("alt"))
