@@ -43,13 +43,20 @@ def share_reached(library, count=200):
     return sum(map(is_reached, chosen)) / count
 
 
+def corpus(data, scratch, name):
+    if name == "reuters":
+        return harness.reuters(data, scratch)
+    rows = harness.records(data / f"{name}.jsonl.gz")
+    return harness.folder_of(scratch, name, lambda: {row["path"]: row["text"] for row in rows})
+
+
 def reach(data, scratch):
-    for corpus in (harness.reuters, harness.posts, harness.notes):
-        folder = corpus(data, scratch)
+    for name in ("notes", "posts", "reuters"):
+        folder = corpus(data, scratch, name)
         library = Library(folder.with_name(folder.name + "-store"))
         library.index(folder)
         share = share_reached(library)
-        figure(f"Reached in eight steps, {corpus.__name__}", f"{share:.1%}", "95%", share >= 0.95)
+        figure(f"Reached in eight steps, {name}", f"{share:.1%}", "95%", share >= 0.95)
 
 
 def values(source, various):
