@@ -94,6 +94,7 @@ def _read(identified: Identified, original: Original) -> Content:
 def _read_members(identified: Identified, original: Original) -> Content:
     from lisd.readers.containers.parts import container_of
 
+    check_depth(original.depth + 1)
     container = container_of(identified)
     text = TextBuilder()
     for member in container.members(original.visit.allowance):

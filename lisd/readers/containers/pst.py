@@ -48,7 +48,7 @@ class _Pst(Container):
             key = (*path, index)
             try:
                 item = _item(folder.get_sub_message(index))
-            except (OSError, UnreadableError):  # reading it gives the reason
+            except (OSError, MemoryError, UnreadableError):  # reading it gives the reason
                 digest = xxh3_128_digest(repr(key).encode())
                 yield Member(digest.hex(), 0, key, digest)
                 continue
@@ -105,5 +105,6 @@ def _properties(records: Any) -> Properties:
 def _as_reason() -> Iterator[None]:
     try:
         yield
-    except (OSError, AttributeError, RecursionError) as error:  # a missing folder is None
+    # For an item that it cannot make, pypff raises MemoryError or gives None.
+    except (OSError, MemoryError, AttributeError, RecursionError) as error:
         raise UnreadableError("damaged (not a whole Outlook file)", Cause.DAMAGED) from error

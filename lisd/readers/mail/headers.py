@@ -23,6 +23,7 @@ _ONE_PERSON = re.compile(
     rf'\s*(?:(?P<name>"[^"\\]*"|[^"<>(),:;@]*?)\s*<(?P<address>{_ADDRESS})>'
     rf"|(?P<bare>{_ADDRESS})(?: \((?P<comment>[^()]*)\))?)\s*"
 )
+_NAME = re.compile(r'\s*"[^"]*"|[^;,"][^;"]*')
 _MESSAGE_ID = re.compile(r"<([^\s<>]+)>")
 REPLY_PREFIXES = re.compile(
     r"(?i)(?:(?:re|fwd?|aw|wg|sv|tr|rv|antw)(?:\[\d+\]|\^\d)? ?: *|\[[\w.-]{1,30}\] *)*"
@@ -74,7 +75,7 @@ class Headers:
             else:
                 pairs = [pair for pair in getaddresses([value]) if any(pair)]
             if not any("@" in address for _, address in pairs):  # only names, as Outlook writes
-                pairs = [(value, "")] if not value.rstrip().endswith(":;") else []
+                pairs = [(one, "") for one in _NAME.findall(value) if not one.endswith(":")]
             for written, address in pairs:
                 shown = decoded(written, self._message).strip("\"' ")
                 address = decoded(address, self._message)

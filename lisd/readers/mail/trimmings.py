@@ -57,6 +57,7 @@ _CONTACT = re.compile(
 )
 _SIGNATURE_LINES = 12  # netiquette allows 4; companies and ASCII art take more
 _DELIMITED_LINES = 25  # after "-- ", unless the dashes were only a rule
+_MOTTO_LINES = 4
 _SENTENCE = re.compile(r"(?: [a-z']+,?){4}")
 _FOOTER_CHARACTERS = 1500
 
@@ -135,7 +136,7 @@ def _start_of_signature(text: str, end: int, sender: str) -> int:
     names = set(re.findall(r"[^\W\d_]{3,}", re.sub(r"@[\w.-]+", "", sender).lower())) - {"the"}
     lines = text[:end].rsplit("\n", 2 * _SIGNATURE_LINES)[1:]
     start = position = block_end = end
-    seen = 0
+    seen = sentences = 0
     for line in reversed(lines):
         position -= len(line) + 1
         if not line.strip():
@@ -145,6 +146,8 @@ def _start_of_signature(text: str, end: int, sender: str) -> int:
         if seen > _SIGNATURE_LINES or line[0] == ">" or text[: position + 1].isspace():
             break
         if _RULE.match(line) or _CLOSING.match(line):
+            if start == end and sentences > 1:  # it underlines a heading, or a postscript follows
+                break
             start = position
         elif _is_signed(line, names):
             # A name or an address may stand anywhere in a block, beside a motto.
@@ -152,8 +155,10 @@ def _start_of_signature(text: str, end: int, sender: str) -> int:
             is_short = block > 0 and text.count("\n", block + 2, block_end) < _SIGNATURE_LINES // 2
             above = text[block:position]
             start = min(start, block if is_short and not _SENTENCE.search(above) else position)
-        elif start < position + len(line) + 2 < end and _is_prose(line):
-            break
+        elif _is_prose(line):
+            sentences += 1
+            if sentences > _MOTTO_LINES or start < end:
+                break
     return start
 
 

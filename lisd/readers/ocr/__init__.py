@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from functools import lru_cache
 from importlib.util import find_spec
@@ -15,6 +16,9 @@ from lisd.readers.original import Visit
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+# ONNX Runtime reports its use to Microsoft from the moment it starts, unless it finds this.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
 def is_installed() -> bool:
