@@ -10,11 +10,11 @@ from lisd.fca.context import Context
 from lisd.fca.errors import ContextError
 from lisd.fca.formats import burmeister, fimi, json_lists, many_valued, spreadsheet
 from lisd.fca.relation import Relation, Source, relation_of
-from lisd.fca.scaling.table import Table
+from lisd.fca.scaling.table import ValueTable
 from lisd.model.decoding import NotTextError, decoded
 
 
-class Format(Protocol):
+class ContextFormat(Protocol):
     def parse(self, text: str) -> Context:
         """Lines of `text` are parted by line feeds alone."""
 
@@ -22,7 +22,7 @@ class Format(Protocol):
         """Refuses what it cannot write when it is called, not in the middle of the file."""
 
 
-FORMATS: dict[str, Format] = {
+FORMATS: dict[str, ContextFormat] = {
     ".cxt": burmeister,
     ".csv": spreadsheet,
     ".dat": fimi,
@@ -37,7 +37,7 @@ def read_context(path: str | os.PathLike[str]) -> Context:
         return _format(_read_as(path)).parse(text_of(path))
 
 
-def read_table(path: str | os.PathLike[str], decimal: str = "") -> Table:
+def read_table(path: str | os.PathLike[str], decimal: str = "") -> ValueTable:
     """Read a .csv or .tsv file of values, for `scale`. `decimal` settles what 1,234 means."""
     if decimal not in ("", ".", ","):
         raise ContextError(f"the decimal mark is a point or a comma, not {decimal!r}")
@@ -71,7 +71,7 @@ def write_context(context: Source, path: str | os.PathLike[str]) -> None:
         raise ContextError(f"{path}: {error}") from None
 
 
-def _format(suffix: str) -> Format:
+def _format(suffix: str) -> ContextFormat:
     if suffix not in FORMATS:
         raise ContextError(f"the name of a context file ends in one of {', '.join(FORMATS)}")
     return FORMATS[suffix]

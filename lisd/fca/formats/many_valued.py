@@ -7,13 +7,13 @@ from lisd.fca.errors import ContextError
 from lisd.fca.formats.grid import GridRow, lacks_corner, parse_grid
 from lisd.fca.formats.names import distinct
 from lisd.fca.scaling.notations import cleaned, is_quantity
-from lisd.fca.scaling.table import Table, counts_rows
+from lisd.fca.scaling.table import ValueTable, counts_rows
 
 _SUMMARY = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
 _YEAR = re.compile(r"(1[5-9]|2[01])\d\d")
 
 
-def parse(text: str, decimal: str = "") -> Table:
+def parse(text: str, decimal: str = "") -> ValueTable:
     header, body, separator = parse_grid(text)
     # Between commas, a decimal comma would also make each row one cell longer.
     numbered = counts_rows([row.cells[0] for row in body])
@@ -36,7 +36,7 @@ def parse(text: str, decimal: str = "") -> Table:
     ]
     _check_header(header.line, columns)
     lines = [row.line for row in body]
-    return Table(dict(columns), lines, decimal, usual_point=separator == ",")
+    return ValueTable(dict(columns), lines, decimal, usual_point=separator == ",")
 
 
 def _without_footer(header: GridRow, body: list[GridRow]) -> list[GridRow]:

@@ -30,8 +30,7 @@ def pseudo_intents(
     before, unfinished = budget.spent, True
     while unfinished:
         unfinished = search.advance(BATCH)
-        steps = search.intent_count + search.tries // TRIES + search.cell_count() // CELLS
+        cells = search.cell_count() + search.unsupported_count * width  # in the rules to be made
+        steps = search.intent_count + search.tries // TRIES + cells // CELLS
         budget.spend(before + steps - budget.spent)
-    found = search.found()
-    budget.spend(sum(not support for _, _, support in found) * width // CELLS)
-    return sorted(found, key=itemgetter(2), reverse=True)
+    return sorted(search.found(), key=itemgetter(2), reverse=True)

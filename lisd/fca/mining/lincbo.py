@@ -72,6 +72,7 @@ class BasisSearch:
         self.pivots = vec[i64]()
         self.branches: Final[list[Branch]] = []
         self.intent_count: i64 = 0
+        self.unsupported_count: i64 = 0
         self.tries: i64 = 0
         if len(rows) >= min_support:
             self._start(len(rows))
@@ -221,6 +222,7 @@ class BasisSearch:
         if extent == end:
             if size < len(self.members):
                 self._record(pivot, size, 0)
+                self.unsupported_count += 1
             return HOPELESS
         extents, columns, rows, is_member = self.extents, self.columns, self.rows, self.is_member
         first = extents[extent] * WORD + lowest_bit(extents[extent + 1])

@@ -70,7 +70,7 @@ def find_part(parts: vec[i64], first: i64, last: i64, group: i64) -> i64:
     return first
 
 
-class Groups:
+class ObjectGroups:
     """Each group's attributes as ranks, commonest first, with the objects that have each."""
 
     def __init__(self, rows: Sequence[Collection[int]], attributes: list[int]) -> None:
@@ -116,7 +116,7 @@ class CoverGraph:
     def __init__(self, rows: Sequence[Collection[int]], min_support: int) -> None:
         counts = Counter(chain.from_iterable(rows))
         self.attributes = sorted(counts, key=counts.__getitem__, reverse=True)
-        self.groups = Groups(rows, self.attributes)
+        self.groups = ObjectGroups(rows, self.attributes)
         self.min_support: i64 = min_support
 
         self.intents = SortedSets()

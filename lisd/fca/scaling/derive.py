@@ -10,7 +10,7 @@ from lisd.fca.errors import ContextError
 from lisd.fca.relation import Origin
 from lisd.fca.scaling.reading import TableReading, Variable
 from lisd.fca.scaling.scales import Scale, conditions
-from lisd.fca.scaling.table import Table, counts_rows, names_objects, table_of
+from lisd.fca.scaling.table import ValueTable, counts_rows, names_objects, table_of
 
 FEW_VALUES = 5  # as on a rating scale: each is kept, where more are cut into thirds
 MANY_ROWS = 10  # from here on, texts that hardly ever repeat are no categories
@@ -31,7 +31,7 @@ def scale(table: object, scales: Scales = MappingProxyType({})) -> Context:
 class Scaling:
     """A table as it is read. `scales` has each column's, whether given or chosen."""
 
-    def __init__(self, table: Table, scales: Scales = MappingProxyType({})) -> None:
+    def __init__(self, table: ValueTable, scales: Scales = MappingProxyType({})) -> None:
         self._table, self._reading = table, TableReading(table)
         self._variables: dict[str, Variable] = {}
         given = {

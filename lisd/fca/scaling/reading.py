@@ -22,7 +22,7 @@ from lisd.fca.scaling.notations import (
     Quantity,
     cleaned,
 )
-from lisd.fca.scaling.table import Table
+from lisd.fca.scaling.table import ValueTable
 
 SAMPLE = 30  # distinct cells that a notation may fail on before it is tried no further
 
@@ -64,7 +64,7 @@ def shown(value: Value) -> str:
 class TableReading:
     """Where a column's notation is in doubt, as that of 1,234 is, the other columns decide."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: ValueTable) -> None:
         self._table = table
         self._cells = {
             heading: Variable(heading, [list(_values(cell)) for cell in cells])

@@ -10,7 +10,7 @@ _NAME_HEADINGS = ("", "object", "name", "id", "no", "nr", "number", "#", "index"
 
 
 @dataclass(frozen=True)
-class Table:
+class ValueTable:
     """Cells by heading. A cell is text still to be read, a value, None, or a list of these."""
 
     cells: Mapping[str, Sequence[object]]
@@ -40,9 +40,9 @@ def counts_rows(cells: Sequence[object]) -> bool:
     )
 
 
-def table_of(data: object) -> Table:
+def table_of(data: object) -> ValueTable:
     """From a data frame, a dict of columns, a dict of objects' records, or a list of records."""
-    if isinstance(data, Table):
+    if isinstance(data, ValueTable):
         return data
     if hasattr(data, "columns") and hasattr(data, "shape"):
         return _of_frame(data)
@@ -67,8 +67,8 @@ def _columns(records: Sequence[Mapping[object, object]]) -> list[tuple[object, l
     return [(heading, [record.get(heading) for record in records]) for heading in headings]
 
 
-def _of_columns(columns: Sequence[tuple[object, list[object]]]) -> Table:
-    table = Table({str(heading): cells for heading, cells in columns})
+def _of_columns(columns: Sequence[tuple[object, list[object]]]) -> ValueTable:
+    table = ValueTable({str(heading): cells for heading, cells in columns})
     if len(table.cells) < len(columns):
         raise ContextError("two columns have the same heading")
     for heading, cells in table.cells.items():
@@ -77,7 +77,7 @@ def _of_columns(columns: Sequence[tuple[object, list[object]]]) -> Table:
     return table
 
 
-def _of_frame(frame: Any) -> Table:
+def _of_frame(frame: Any) -> ValueTable:
     """Of pandas or polars. Neither is imported: a frame brings its own methods."""
     if hasattr(frame, "iter_columns"):
         series = [(column.name, column) for column in frame.iter_columns()]
@@ -90,4 +90,4 @@ def _of_frame(frame: Any) -> Table:
         if frame.index.name is not None or frame.index.dtype.kind not in "iu":  # not row numbers
             columns.insert(0, ("", frame.index.to_list()))
     levels = {str(heading): tuple(map(str, s.dtype.categories)) for heading, s in ordered}
-    return Table(_of_columns(columns).cells, levels=levels)
+    return ValueTable(_of_columns(columns).cells, levels=levels)

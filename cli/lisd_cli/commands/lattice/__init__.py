@@ -42,7 +42,7 @@ MinSupport = Annotated[int | None, typer.Option(min=0, metavar="N", help="The fe
 MaxSteps = Annotated[int, typer.Option(min=1, metavar="N", help="Give up after this much work.")]
 
 
-class Order(StrEnum):
+class RankedBy(StrEnum):
     support = "support"
     stability = "stability"
 
@@ -74,7 +74,7 @@ def stats(
 @takes_input
 def concepts(
     source: Input,
-    by: Annotated[Order, typer.Option(help="What makes a concept good.")] = Order.support,
+    by: Annotated[RankedBy, typer.Option(help="What makes a concept good.")] = RankedBy.support,
     limit: Limit = 20,
     min_support: MinSupport = None,
     extents: Annotated[bool, typer.Option("--extents", help="Name the objects too.")] = False,
@@ -97,7 +97,7 @@ def concepts(
             progress=progress,
         )
     if best and not json:
-        stability = "    Stability" if by is Order.stability else ""
+        stability = "    Stability" if by is RankedBy.stability else ""
         write(styled(f"Support{stability}  Intent", "bold"))
     for ranked in best:
         write_json(fca.record(ranked, extents)) if json else _write_concept(ranked, extents)
