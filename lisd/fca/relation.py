@@ -47,6 +47,8 @@ class Relation:
         self,
         descriptions: Mapping[Any, Iterable[Hashable]],
         attributes: Iterable[Hashable] | None = None,
+        *,
+        origins: Mapping[str, Origin] | None = None,
     ) -> None:
         if hasattr(descriptions, "columns"):
             raise TypeError("expected each object's attributes; fca.scale reads a data frame")
@@ -59,7 +61,7 @@ class Relation:
         self.objects = _as_strings(descriptions, "objects")
         self.attributes = _as_strings(dict.fromkeys(_several(attributes)), "attributes")
         self.rows = tuple(tuple(self.attribute_ids(names)) for names in having)
-        self.origins: Mapping[str, Origin] = {}
+        self.origins = origins or {}
 
     @classmethod
     def of_rows(
@@ -70,10 +72,9 @@ class Relation:
         origins: Mapping[str, Origin] | None = None,
     ) -> Self:
         """From distinct names, and each object's attributes as ascending positions."""
-        context = cls({})
+        context = cls({}, origins=origins)
         context.objects, context.attributes = tuple(objects), tuple(attributes)
         context.rows = tuple(map(tuple, rows))
-        context.origins = origins or {}
         return context
 
     def __eq__(self, other: object) -> bool:

@@ -97,7 +97,14 @@ def _varied(rules: list[Rule]) -> list[Rule]:
     for place, rule in enumerate(sorted(rules, key=_best_first)):
         rounds.append((min(concluded[name] for name in rule.conclusion), place, rule))
         concluded.update(rule.conclusion if rule.support else ())
-    return [rule for *_, rule in sorted(rounds, key=lambda r: (not r[2].support, r[:2]))]
+    return [rule for *_, rule in sorted(rounds, key=lambda r: (_is_aside(r[2]), r[:2]))]
+
+
+def _is_aside(rule: Rule) -> bool:
+    """Whether it has no objects, or fields were added to a context and it mentions none."""
+    origins = rule.context.origins
+    unscaled = origins.keys().isdisjoint(rule.premise + rule.conclusion)
+    return not rule.support or (bool(origins) and unscaled)
 
 
 def _best_first(rule: Rule) -> tuple[object, ...]:

@@ -3,10 +3,11 @@
 import datetime
 from bisect import bisect_left
 from collections.abc import Mapping
-from decimal import ROUND_FLOOR, Decimal
 from itertools import accumulate
-from math import isfinite
+from math import isinf, nextafter
 from typing import Any
+
+from lisd.model.rounding import roundest
 
 
 def quantile_cuts(counts: Mapping[Any, int], parts: int) -> list[Any]:
@@ -26,11 +27,7 @@ def quantile_cuts(counts: Mapping[Any, int], parts: int) -> list[Any]:
 
 def _roundest(low: Any, high: Any) -> Any:
     """The simplest value above `low` and up to `high`, so that it cuts where `high` does."""
-    simpler: list[Any] = []
     if isinstance(high, datetime.date):
-        simpler = [high.replace(month=1, day=1), high.replace(day=1)]
-    elif isfinite(high):
-        exact = Decimal(repr(high))
-        steps = (Decimal(1).scaleb(exact.adjusted() - digits) for digits in range(15))
-        simpler = [float(exact.quantize(step, ROUND_FLOOR)) for step in steps]
-    return next((value for value in simpler if value > low), high)
+        firsts = high.replace(month=1, day=1), high.replace(day=1)
+        return next((first for first in firsts if first > low), high)
+    return high if isinf(low) or isinf(high) else roundest(nextafter(low, high), high)
