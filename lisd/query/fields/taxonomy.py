@@ -21,7 +21,9 @@ class Taxonomy(Logic):
         self.family = field  # of its columns
 
     def documents(self, scope: Scope, formula: str) -> BitMap:
-        return scope.snapshot.columns.get((self.family, formula.lower().lstrip(".").rstrip("/")))
+        """`type:.pdf` is as good as `type:pdf`."""
+        columns, name = scope.snapshot.columns, formula.lower().rstrip("/")
+        return columns.get((self.family, name)) or columns.get((self.family, name.lstrip(".")))
 
     def entails(self, formula: str, other: str) -> bool:
         return formula.casefold().startswith(other.casefold().rstrip("/") + "/")
