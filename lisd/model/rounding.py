@@ -1,3 +1,4 @@
+# mypyc: compile
 """Round numbers, for the ends of ranges that people will read."""
 
 import math

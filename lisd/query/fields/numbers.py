@@ -6,6 +6,7 @@ from typing import Final
 
 from pyroaring import BitMap
 
+from lisd.model.rounding import power_of_ten, roundest
 from lisd.model.values import NUMBERS
 from lisd.query.fields.logic import Division, Logic, Scope, Step
 from lisd.query.language.numbers import Interval, interval, interval_text
@@ -16,7 +17,6 @@ from lisd.store.snapshot import Snapshot
 _TAKES: Final = "takes a number such as 4 or 10mb, >4, <=4 or LOW..HIGH"
 _MOST_RANGES: Final = 5
 _SAMPLE: Final = 30  # values, by which the ranges are chosen: six to each
-_LARGEST_EXPONENT: Final = 300  # of the powers of ten that a float holds with room to spare
 
 
 def series_of(snapshot: Snapshot, key: str) -> Series:
@@ -107,35 +107,9 @@ def _raised(end: float, margin: float) -> float:
         if rounded > end:  # it was a strict bound
             return rounded
         digits, _, exponent = f"{abs(end):.3e}".partition("e")  # four digits, as a year has
-        margin = _power(int(exponent) - len(digits.rstrip("0")) + 2)
+        margin = power_of_ten(int(exponent) - len(digits.rstrip("0")) + 2)
         margin = margin / 2 if end == -margin else margin
         return float(f"{end + margin:.4g}")
     if end <= 0 < end + margin:
         return 0.0
     return roundest(end + margin / 2, end + margin)
-
-
-def roundest(low: float, high: float) -> float:
-    """The number from `low` to `high` with the fewest digits, at best ending in a five."""
-    if low <= 0 <= high:
-        return 0.0
-    if high < 0:
-        return -roundest(-high, -low)
-    if math.isinf(high):
-        return low
-    highest = int(math.log10(high)) + 1
-    for exponent in range(highest, highest - 16, -1):
-        if abs(exponent) < _LARGEST_EXPONENT:
-            for digit in (10.0, 5.0):
-                unit = _power(abs(exponent - 1))
-                if exponent > 0:
-                    found = math.floor(high / unit / digit) * digit * unit
-                else:  # dividing gives the very float that 0.3 is read as
-                    found = math.floor(high * unit / digit) * digit / unit
-                if low <= found <= high:
-                    return found
-    return low
-
-
-def _power(exponent: int) -> float:
-    return math.pow(10.0, float(exponent))
