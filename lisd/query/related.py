@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pyroaring import BitMap
 
 from lisd.query.answer import hit
+from lisd.query.duplicates.groups import Copies
 from lisd.query.language.syntax import all_of, to_text
 from lisd.query.navigation.concepts import Concepts, Intent
 from lisd.query.results import Hit
@@ -19,6 +20,7 @@ class Neighbour:
     document: Hit  # its score is the part of the description's weight that the two share
     query: str  # the intent of the concept that they share
     count: int  # the hits of that query
+    copy: bool = False  # it is a copy, or another version, of the given document
 
 
 def related(evaluator: Evaluator, document: int, limit: int) -> list[Neighbour]:
@@ -32,6 +34,7 @@ def related(evaluator: Evaluator, document: int, limit: int) -> list[Neighbour]:
         return sum(weights[attribute] for attribute in intent)
 
     found: list[Neighbour] = []
+    copies = Copies(evaluator).group_of(document)
     seen, visited, frontier = BitMap([document]), {own}, [(-weight(own), own)]
     while frontier and len(found) < limit:
         _, intent = heapq.heappop(frontier)
@@ -46,13 +49,11 @@ def related(evaluator: Evaluator, document: int, limit: int) -> list[Neighbour]:
             )
             snippets = Snippets(evaluator, node)
             query, count = to_text(node), len(evaluator.documents(node))
-            for other in others[: limit - len(found)]:
+            for other in [*(others & copies), *(others - copies)[:limit]][: limit - len(found)]:
                 record = snapshot.documents[other]
-                neighbour = hit(
-                    record, weight(intent) / weight(own), *snippets.of(other, record.title)
-                )
-                found.append(Neighbour(neighbour, query, count))
-        for cover in set(snapshot.lattice.upper_covers(intent) or ()) - visited:
+                neighbour = hit(record, weight(intent) / weight(own), *snippets.best(other, record))
+                found.append(Neighbour(neighbour, query, count, other in copies))
+        for cover in set(concepts.upper_covers(intent)) - visited:
             visited.add(cover)
             heapq.heappush(frontier, (-weight(cover), cover))
     return found

@@ -1,0 +1,1 @@
+"""Copies and versions of a document: `candidates` proposes them, and `likeness` decides."""

@@ -1,0 +1,71 @@
+"""The subjects of the library or of a result, as an outline."""
+
+from dataclasses import dataclass
+
+from pyroaring import BitMap
+
+from lisd.query.language.syntax import Node, Value, all_of, conditions, to_text
+from lisd.query.search.evaluate import Evaluator
+from lisd.store.columns import Column
+from lisd.store.subjects import SUBJECT
+from lisd.store.typical import typical_attributes
+
+_LEVELS = 2
+_TERMS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class MappedSubject:
+    name: str
+    query: str  # it finds just the documents that are counted
+    count: int
+    terms: tuple[str, ...]  # key terms that set those documents apart, besides the name
+    subjects: tuple["MappedSubject", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Map:
+    count: int  # the hits, of which a few may have no subject
+    subjects: tuple[MappedSubject, ...]  # the largest first
+
+
+def map_of(evaluator: Evaluator, node: Node) -> Map:
+    """If all hits are in one subject, the outline starts below that one."""
+    hits = evaluator.documents(node)
+    level = _level(evaluator, hits, "")
+    while len(level) == 1 and len(level[0].documents) == len(hits):
+        if not (below := _level(evaluator, hits, level[0].value)):
+            break
+        level = below
+    # Any subject that the query names lies above those of the outline, which therefore imply it.
+    others = [c for c in conditions(node) if not (isinstance(c, Value) and c.field == SUBJECT)]
+
+    def mapped(column: Column, among: BitMap, levels: int) -> MappedSubject:
+        path, documents = column
+        below = _level(evaluator, documents, path) if levels > 1 else []
+        return MappedSubject(
+            path.rpartition("/")[2],
+            to_text(all_of([*others, Value(SUBJECT, path)])),
+            len(documents),
+            _terms(evaluator, column, among),
+            tuple(mapped(inner, documents, levels - 1) for inner in below),
+        )
+
+    everything = evaluator.snapshot.everything
+    return Map(len(hits), tuple(mapped(column, everything, _LEVELS) for column in level))
+
+
+def _level(evaluator: Evaluator, hits: BitMap, parent: str) -> list[Column]:
+    """The subjects just below a path, each with its share of the hits."""
+    columns = evaluator.snapshot.columns.children(SUBJECT, parent)
+    shares = [Column(path, hits & documents) for path, documents in columns]
+    return sorted((s for s in shares if s.documents), key=lambda share: -len(share.documents))
+
+
+def _terms(evaluator: Evaluator, subject: Column, among: BitMap) -> tuple[str, ...]:
+    names = subject.value.split("/")
+    attributes = typical_attributes(
+        evaluator.snapshot, subject.documents, among, _TERMS + len(names)
+    )
+    labels = [evaluator.terms.name(attribute).value for attribute in attributes]
+    return tuple([label for label in labels if label not in names][:_TERMS])
