@@ -2,8 +2,9 @@
 """Round numbers, for the ends of ranges that people will read."""
 
 import math
+from typing import Final
 
-_LARGEST_EXPONENT = 300  # of the powers of ten that a float holds with room to spare
+_LARGEST_EXPONENT: Final = 300  # of the powers of ten that a float holds with room to spare
 
 
 def roundest(low: float, high: float) -> float:

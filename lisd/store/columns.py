@@ -84,8 +84,10 @@ class _Directory:
         self._joined = _BETWEEN_KEYS.join([b"", *keys, b""])
         self._cut = {key for key in keys if searchable(key) != key}  # the rest may have anything
 
-    def candidates(self, piece: bytes) -> set[bytes]:
+    def candidates(self, pieces: list[bytes]) -> set[bytes]:
+        """Those with the rarest of the pieces."""
         joined, found = self._joined, set(self._cut)
+        piece = min(pieces, key=joined.count) if len(pieces) > 1 else pieces[0]
         at = joined.find(piece, 1)
         while 0 < at < len(joined):
             end = joined.find(_BETWEEN_KEYS, at)
@@ -145,15 +147,15 @@ class Columns:
         found = [self._at(key, "") for key, _ in rows]
         return [column for column in found if folded_text(column.value).startswith(start)]
 
-    def containing(self, family: str, piece: str) -> list[Column]:
-        """Of a family of texts, those with this piece, and perhaps some long ones without it."""
+    def containing(self, family: str, pieces: list[str]) -> list[Column]:
+        """Of a family of texts, those that contain all these pieces, and perhaps some others."""
         self.flush()
         level = _level_key(family, "")
         directory = self._cache.directories.get(family)
         if directory is None:
             keys = [key[len(level) :] for key, _ in self._table.scan(level)]
             directory = self._cache.directories[family] = _Directory(keys)
-        candidates = directory.candidates(encode(folded_text(piece)))
+        candidates = directory.candidates([encode(folded_text(piece)) for piece in pieces])
         return [self._at(level + key, "") for key in candidates]
 
     def __iter__(self) -> Iterator[tuple[Facet, BitMap]]:

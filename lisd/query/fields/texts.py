@@ -127,13 +127,13 @@ class WordLogic(SampledLogic):
         super().__init__(field, WORDS, key)
 
     def documents(self, scope: Scope, formula: str) -> BitMap:
-        found = scope.snapshot.columns.containing(self.family, self.clue(formula))
+        found = scope.snapshot.columns.containing(self.family, self.clues(formula))
         matches = self.matcher(formula)
         return BitMap().union(*[column.documents for column in found if matches(column.value)])
 
-    def clue(self, formula: str) -> str:
-        """Some text that every matching value has."""
-        return max(words(formula), key=len, default=formula)
+    def clues(self, formula: str) -> list[str]:
+        """Some pieces of text that every matching value has."""
+        return words(formula) or [formula]
 
     def matcher(self, formula: str) -> Callable[[str], bool]:
         sought = _spaced(formula)
@@ -154,9 +154,9 @@ def _spaced(text: str) -> str:
 class AddressLogic(WordLogic):
     """`Ann Lee <ann@mail.example.org>` entails its address, its domains, and any of its words."""
 
-    def clue(self, formula: str) -> str:
+    def clues(self, formula: str) -> list[str]:
         address = _address(formula)
-        return address if address[:1] not in ("", "@") else super().clue(formula)
+        return [address] if address[:1] not in ("", "@") else super().clues(formula)
 
     def matcher(self, formula: str) -> Callable[[str], bool]:
         wanted = _address(formula)
