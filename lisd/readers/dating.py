@@ -82,7 +82,8 @@ def stated_date(content: Content) -> Dated:
             before = text[previous_end : start + date.start]
             is_first = previous_end == start
             previous_end = start + date.end
-            if is_within(content.outline.not_prose, start + date.start):
+            is_quoted = text[start:end].lstrip(" |").startswith(">")
+            if is_quoted or is_within(content.outline.not_prose, start + date.start):
                 continue
             if not before.strip():  # a form's label may be on the line above
                 above = text[max(start - 60, 0) : start].rstrip().rpartition("\n")[2]

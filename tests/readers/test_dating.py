@@ -56,6 +56,7 @@ def test_the_stated_day_outranks_the_day_of_generation(text):
         "The treaty was signed on 25 March 2024 in Rome.",
         "and the offer, they said, will lapse on\nMarch 25, 2024.",
         "Due 25 March 2024",
+        "> Date: 25 March 2024",
         "Valid until:\n25 March 2024",
         "Date of birth: 25 March 2024",
         "Release\n1.10.12",

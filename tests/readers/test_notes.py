@@ -293,10 +293,14 @@ def test_not_every_colon_makes_a_header(source):
 @pytest.mark.parametrize("name", ["a.md", "a.txt", "a.org"])
 def test_inline_tags(name):
     source = (
-        "#start of (#to_read), #a/b/c. #Küche #2024-plans\n\nC# http://x.org/#part issue #42 #fff"
+        "#start #of (#to_read), #a/b/c. #Küche #2024-plans\n\nC# http://x.org/#part issue #42 #fff"
         " #1a2b3c #3rd \\#escaped [#link](x)\n\n#include <a.h>"
     )
-    assert read(name, source).tags == ("start", "to_read", "a/b/c", "Küche", "2024-plans")
+    assert read(name, source).tags == ("start", "of", "to_read", "a/b/c", "Küche", "2024-plans")
+
+
+def test_in_plain_text_the_sign_also_quotes_and_numbers():
+    assert read("a.txt", "#They said so\norder #PB93 in #C\n#todo").tags == ("todo",)
 
 
 def test_code_has_no_tags_or_links():

@@ -25,7 +25,7 @@ def read_note(text: str, kind: str) -> Content:
 
 def _read_body(source: str, kind: str) -> Content:
     content = _read_markup(source, kind)
-    if kind != "md" and (tags := inline_tags(content.text, content.outline, source)):
+    if kind != "md" and (tags := inline_tags(content.text, content.outline, source, strict=True)):
         content = replace(content, tags=content.tags + tags)
     if kind == "txt" and (links := wiki_links(content.text, content.outline)):
         content = replace(content, fields=link_fields(links))

@@ -19,6 +19,8 @@ _NO_TAG = re.compile(
     """,
     re.VERBOSE,
 )
+_END_OF_TAGS = re.compile(r"[ \t,]*(?:#|\n|\Z)")
+_LONGEST_INDENT = 40
 WIKI_LINK = re.compile(r"\[\[(\w[^][|\n]*+)[^][\n]*+\]\]")
 _ELSEWHERE = re.compile(
     r"(?i)//|\*|www\.|[a-z][a-z\d+.-]*://|(?:mailto|tel|data|doi|id|javascript):"
@@ -27,18 +29,29 @@ _NOTE_EXTENSION = re.compile(r"(?i)\.(?:md|markdown|mdx|org|rst|txt)$")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 
 
-def inline_tags(text: str, outline: Outline, source: str) -> tuple[str, ...]:
-    """The tags in the prose of `text`, unless its `source` escapes them or makes them links."""
+def inline_tags(text: str, outline: Outline, source: str, strict: bool = False) -> tuple[str, ...]:
+    """The tags in the prose of `text`, unless its `source` escapes them or makes them links.
+
+    `strict` is for formats in which the sign also opens comments, quotations and part numbers.
+    """
     if "#" not in text:
         return ()
     tags = []
     for found in _TAG.finditer(text):
+        if strict and _is_doubtful(text, found):
+            continue
         if not is_within(outline.not_prose, found.start()) and not _NO_TAG.fullmatch(found[1]):
             tags.append(found[1].rstrip("-/_"))
     if tags and source is not text:
         written = {tag.rstrip("-/_") for tag in _TAG.findall(source)}
         tags = [tag for tag in tags if tag in written]
     return tuple(tags)
+
+
+def _is_doubtful(text: str, tag: re.Match[str]) -> bool:
+    before = text[max(tag.start() - _LONGEST_INDENT, 0) : tag.start()].rpartition("\n")[2]
+    opens_sentence = not before.strip(" \t>|#:") and not _END_OF_TAGS.match(text, tag.end())
+    return opens_sentence or len(tag[1]) < 2 or tag[1].isupper()
 
 
 def wiki_links(text: str, outline: Outline) -> list[str]:
