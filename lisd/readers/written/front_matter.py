@@ -14,7 +14,7 @@ _USUAL_KEY = re.compile(rf"(?im)^({'|'.join(BUILT_IN_KEYS)}|created)[ \t]*[:=]")
 _YAML_ENTRY = re.compile(
     r"""(?m)^["']?(\w[^\n:"']{0,60})["']?:(?!//)(.*\n(?:[ \t#\]-].*\n|\n)*+)"""
 )
-# Most values are one line that means what it says, and the parser takes 30 times as long on those.
+# Most values are one line that means what it says, and need no parser.
 _PLAIN_VALUE = re.compile(r"[ \t]*(\w[^\n#]*)\n*")
 _UNQUOTED_LINK = re.compile(
     r"""(?m)(?:^|(?<=[\[,-]))[ \t]*(\[\[[^][\n"\\]+\]\])(?=[ \t]*(?:$|[,\]]))"""

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from lisd.model.values import FieldValue, Outline
 from lisd.readers.outlining import is_within
 
-# The sign comes first because a pattern that starts with a literal is sought ten times as fast.
+# The sign comes first because a pattern that starts with a literal is sought much faster.
 _TAG = re.compile(
     r"#(?<![^\s*_~(]#)(\w[^\s!-,.:-@\[-^`{-~\u2000-\u206f\u3000-\u303f\uff00-\uff20]*)"
 )

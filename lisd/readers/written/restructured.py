@@ -1,4 +1,4 @@
-"""reStructuredText, with Sphinx's roles and directives. docutils takes 100 times as long."""
+"""reStructuredText, with Sphinx's roles and directives."""
 
 from dataclasses import replace
 
