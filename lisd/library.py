@@ -14,13 +14,11 @@ from typing import TYPE_CHECKING
 
 from lisd.model.errors import UsageError
 from lisd.query.answer import answer
-from lisd.query.language.parse import parse
 from lisd.query.language.syntax import to_text
 from lisd.query.locate import AnyPath, address
-from lisd.query.results import Answer, Preview
+from lisd.query.results import Answer, FieldCount
 from lisd.query.search.evaluate import Evaluator
-from lisd.query.search.rank import rank
-from lisd.query.search.snippets import Snippets
+from lisd.query.search.listing import Order, listed
 from lisd.store.store import Store
 
 if TYPE_CHECKING:
@@ -30,8 +28,13 @@ if TYPE_CHECKING:
     from lisd.ingest.progress import Progress
     from lisd.operations.indexing import IndexReport
     from lisd.operations.inspection import DocumentInfo, Status
+    from lisd.operations.setting import Value
     from lisd.operations.stems import Stems
     from lisd.operations.tagging import Tags
+    from lisd.operations.upkeep import Upkeep
+    from lisd.query.duplicates.groups import DuplicateGroup
+    from lisd.query.navigation.map import Map
+    from lisd.query.preview import Preview
     from lisd.query.related import Neighbour
     from lisd.store.lattice import Counts
     from lisd.suggest.service import Suggestions
@@ -48,12 +51,18 @@ class Library:
     """A store and the folders that it indexes. It may be shared between threads.
 
     Every call sees the store as it is at that moment, whatever other processes have written.
-    A document is named by its path, or as FILE#PART if it is a message in a mailbox.
+    A document is named by its path, or as FILE#PART if it lies in a mailbox or an archive.
     """
 
-    def __init__(self, path: AnyPath | None = None) -> None:
+    def __init__(self, path: AnyPath | None = None, *, progress: Progress | None = None) -> None:
+        """A store of an earlier release is upgraded first, which `progress` is told about."""
         self.path = _resolved(default_store() if path is None else path)
         self.store = Store(self.path)
+        if self.store.is_outdated():
+            from lisd.ingest.progress import quiet
+            from lisd.operations.upgrading import upgrade
+
+            upgrade(self.store, progress or quiet)
 
     def __enter__(self) -> Library:
         return self
@@ -88,6 +97,12 @@ class Library:
 
         return indexing.forget(self.store, folder)
 
+    @cached_property
+    def upkeep(self) -> Upkeep:
+        from lisd.operations.upkeep import Upkeep
+
+        return Upkeep(self.store)
+
     @property
     def folders(self) -> list[str]:
         with self.store.read() as snapshot:
@@ -101,40 +116,65 @@ class Library:
 
     # Searching
 
-    def query(self, query: str = "", *, limit: int = 10, any_word: bool = False) -> Answer:
+    def query(
+        self,
+        query: str = "",
+        *,
+        limit: int = 10,
+        any_word: bool = False,
+        steps: int | None = None,
+        sort: str | None = None,
+        reverse: bool = False,
+        offset: int = 0,
+    ) -> Answer:
         """The best hits, and the ways to narrow and widen the query.
 
-        With `any_word` the query is free text, of which any word may match.
+        With `any_word` the query is free text, of which any word may match. `steps` is the most
+        refinements of each kind, and `sort` names a field by which to order the hits.
         """
-        _check_limit(limit)
-        node = parse(query, any_word)
-        with self.store.read() as snapshot:
-            text = to_text(node) if any_word else query
-            return answer(Evaluator(snapshot), text, node, limit, feedback=any_word)
-
-    def count(self, query: str = "", *, any_word: bool = False) -> int:
-        node = parse(query, any_word)
-        with self.store.read() as snapshot:
-            return len(Evaluator(snapshot).documents(node))
-
-    def paths(
-        self, query: str = "", *, limit: int | None = None, any_word: bool = False
-    ) -> list[str]:
-        """The hits, the best first."""
-        _check_limit(limit or 0)
-        node = parse(query, any_word)
         with self.store.read() as snapshot:
             evaluator = Evaluator(snapshot)
-            hits = evaluator.documents(node)
-            ranked = rank(evaluator, node, hits, len(hits) if limit is None else limit, any_word)
-            return [address(snapshot.documents[document]) for document, _ in ranked]
+            node = evaluator.parse(query, any_word)
+            text = to_text(node) if any_word else query
+            return answer(
+                evaluator, text, node, limit, any_word, Order(sort, reverse, offset), steps
+            )
 
-    def narrowed(self, query: str, condition: str) -> str:
-        """The query that a refinement leads to."""
+    def count(self, query: str = "", *, any_word: bool = False) -> int:
+        with self.store.read() as snapshot:
+            evaluator = Evaluator(snapshot)
+            return len(evaluator.documents(evaluator.parse(query, any_word)))
+
+    def paths(
+        self,
+        query: str = "",
+        *,
+        limit: int | None = None,
+        any_word: bool = False,
+        sort: str | None = None,
+        reverse: bool = False,
+        offset: int = 0,
+    ) -> list[str]:
+        """The hits, the best first or in the order of the field `sort`."""
+        with self.store.read() as snapshot:
+            evaluator, order = Evaluator(snapshot), Order(sort, reverse, offset)
+            node = evaluator.parse(query, any_word)
+            found = listed(evaluator, node, evaluator.documents(node), limit, order, any_word)
+            return [address(snapshot.documents[document]) for document, _ in found]
+
+    def fields(self) -> list[FieldCount]:
+        """Those that some document has, with their kinds and counts."""
+        from lisd.query.fields.counts import field_counts
+
+        with self.store.read() as snapshot:
+            return field_counts(Evaluator(snapshot))
+
+    def narrowed(self, query: str, condition: str, *others: str, negated: bool = False) -> str:
+        """The query that a refinement leads to. Several are joined by OR, or all left out."""
         from lisd.query.navigation.steps import narrowed
 
         with self.store.read() as snapshot:
-            return narrowed(Evaluator(snapshot), query, condition)
+            return narrowed(Evaluator(snapshot), query, condition, others, negated)
 
     def unfinished(self, query: str) -> str:
         """What to ask while a query is being typed: `flut*` for `flut`, if only that has hits."""
@@ -143,14 +183,31 @@ class Library:
         with self.store.read() as snapshot:
             return unfinished(Evaluator(snapshot), query)
 
-    def preview(self, file: AnyPath, query: str = "") -> Preview:
-        """A document's text, and where the query's words stand in it."""
+    def preview(self, file: AnyPath, query: str = "", *, after: int | None = None) -> Preview:
+        """A document's text around its best passage, or its next match `after` a position."""
         from lisd.operations.inspection import require_document
+        from lisd.query.preview import preview
 
-        node = parse(query)
         with self.store.read() as snapshot:
+            node = Evaluator(snapshot).parse(query)
             document = require_document(self.store, snapshot, file)
-            return Snippets(Evaluator(snapshot), node).preview(document)
+            return preview(Evaluator(snapshot), node, document, after)
+
+    def map(self, query: str = "") -> Map:
+        """The subjects of the hits, as an outline."""
+        from lisd.query.navigation.map import map_of
+
+        with self.store.read() as snapshot:
+            evaluator = Evaluator(snapshot)
+            return map_of(evaluator, evaluator.parse(query))
+
+    def duplicates(self, query: str = "") -> list[DuplicateGroup]:
+        """The groups of copies and versions to which any hit belongs."""
+        from lisd.query.duplicates.groups import duplicates
+
+        with self.store.read() as snapshot:
+            evaluator = Evaluator(snapshot)
+            return duplicates(evaluator, evaluator.documents(evaluator.parse(query)))
 
     def related(self, file: AnyPath, *, limit: int = 10) -> list[Neighbour]:
         """The nearest documents, each with the concept that it shares with this one."""
@@ -166,6 +223,20 @@ class Library:
         from lisd.operations.tagging import Tags
 
         return Tags(self.store)
+
+    def set(
+        self, field: str, value: Value | Iterable[Value], *files: AnyPath, query: str | None = None
+    ) -> int:
+        """Give documents a value of your own, or several. Returns how many changed."""
+        from lisd.operations.setting import set_field
+
+        return set_field(self.store, field, value, files, query)
+
+    def unset(self, field: str, *files: AnyPath, query: str | None = None) -> int:
+        """Take your own values back, so that the file's hold again."""
+        from lisd.operations.setting import unset_field
+
+        return unset_field(self.store, field, files, query)
 
     @cached_property
     def suggestions(self) -> Suggestions:
@@ -213,6 +284,12 @@ class Library:
 
         return text(self.store, file, limit)
 
+    def raw(self, file: AnyPath) -> bytes:
+        """The message, archive member or file itself, as it is on the disk now."""
+        from lisd.operations.originals import raw
+
+        return raw(self.store, file)
+
     def status(self) -> Status:
         from lisd.operations.inspection import status
 
@@ -222,12 +299,11 @@ class Library:
         with self.store.read() as snapshot:
             return snapshot.lattice.counts()
 
-    def context(self, query: str = "") -> Context:
-        """The hits and their descriptions, for `lisd.fca`."""
-        from lisd.fca.context import Context
-        from lisd.operations.inspection import descriptions
+    def context(self, query: str = "", fields: Iterable[str] = ()) -> Context:
+        """The hits with their descriptions and their values of these fields, for `lisd.fca`."""
+        from lisd.operations.contexts import context_of
 
-        return Context(descriptions(self.store, parse(query)))
+        return context_of(self.store, query, fields)
 
 
 def _resolved(path: AnyPath) -> Path:

@@ -18,17 +18,22 @@ from lisd_cli.output import explain
 MODULES = {
     "commands.indexing": ("index", "watch", "forget"),
     "commands.query": ("query",),
+    "commands.fields": ("fields",),
+    "commands.map": ("map",),
+    "commands.duplicates": ("duplicates",),
     "browse": ("browse",),
     "commands.suggest": ("suggest",),
     "commands.documents": ("show", "related"),
+    "commands.cat": ("cat",),
     "commands.tag": ("tag",),
+    "commands.setting": ("set", "unset"),
     "commands.stems": ("stems",),
     "commands.lattice": ("lattice",),
     "commands.health": ("status", "check", "rebuild", "backup"),
     "commands.service": ("service",),
 }
 GROUPS = ("tag", "lattice", "stems", "service")  # their `app` holds subcommands
-TAKE_A_QUERY = ("query", "browse", "lattice")
+TAKE_A_QUERY = ("query", "map", "duplicates", "browse", "lattice")
 
 
 def _show_version(wanted: bool) -> None:

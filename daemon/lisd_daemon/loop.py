@@ -4,18 +4,18 @@ import logging
 import math
 import os
 import time
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
 
-from pyroaring import BitMap
-
-from lisd.ingest.batches import Tally
-from lisd.ingest.queue import describe_some, waiting
-from lisd.ingest.reconcile import reconcile
 from lisd.library import Library
-from lisd.model.errors import LisdError
+from lisd.model.errors import DamagedStoreError, LisdError
 from lisd.model.settings import Settings, load_settings
+from lisd.operations.upkeep import Update
 from lisd.workers import LocalWorkers
 from lisd_daemon.hints import EVERYWHERE, Hints
 from lisd_daemon.memory import give_back_memory
+from lisd_daemon.slow_lane import SlowLane
 from lisd_daemon.systemd import notify, watchdog_seconds
 from lisd_daemon.watcher import Watcher
 
@@ -25,6 +25,7 @@ TICK_SECONDS = 1.0  # how soon another process's changes to the store are notice
 POLL_SECONDS = 2.0
 _POLL_SHARE = 50  # a poll rests this many times as long as it took
 _JUDGED_AT_ONCE = 40  # documents, between two looks at the hints
+_BUSY_TICK_SECONDS = 0.05  # how soon the end of a slow job is noticed
 _RETRY_SECONDS = 10.0
 _REST_SECONDS = 5.0  # without work, after which caches are let go
 
@@ -45,16 +46,21 @@ class _WatchFailures(logging.Handler):
 class Loop:
     def __init__(self, library: Library) -> None:
         self._library = library
+        self._upkeep = library.upkeep
         self._settings: Settings = load_settings(library.path)
         self._hints = Hints()
         self._watchers: dict[str, Watcher] = {}
         self._workers = LocalWorkers(self._settings.workers)  # its processes end when idle
+        self._slow_lane = SlowLane[Update]()
+        self._slow_paths: set[str] = set()  # where a quick update has left work
+        self._is_reading_much = False  # the slow lane is at such paths
+        self._may_have_chores = False
         self._version: object = None
         self._pending = 0
-        self._unjudged = BitMap()  # new documents that may get automatic tags
+        self._unjudged: list[str] = []  # new documents that may get automatic tags
         self._reload_requested = False
-        self._unavailable: dict[bytes, str] = {}
-        self._rescan_at = self._renew_at = self._poll_at = self._ping_at = 0.0
+        self._unavailable: dict[str, str] = {}
+        self._rescan_at = self._renew_at = self._poll_at = self._ping_at = self._status_at = 0.0
         self._rest_at = math.inf
         self._tick = min(TICK_SECONDS, watchdog_seconds() or math.inf)
         logging.getLogger("watchdog").addHandler(_WatchFailures(self._watchers))
@@ -62,12 +68,19 @@ class Loop:
     def request_reload(self) -> None:
         self._reload_requested = True
 
-    def run(self) -> None:
-        self._follow_store()
+    def run(self, folders: Iterable[str]) -> None:
+        """A damaged store is waited for, but a wrong folder ends the daemon at once."""
+        new_folders = list(folders)
+        with suppress(DamagedStoreError):
+            self._remember(new_folders)
+            self._follow_store()
+            if not self._watchers:
+                log.info("There is no folder yet; waiting for `lisd index FOLDER`")
         notify("READY=1")
         last_failure = ""
         while True:
             try:
+                self._remember(new_folders)
                 self._turn()
                 last_failure = ""
             except LisdError as error:  # a full disk or a damaged store can be mended meanwhile
@@ -76,6 +89,11 @@ class Loop:
                 notify(f"STATUS={error}")
                 self._rescan_at, self._version = 0.0, None
                 self._wait_to_retry()
+
+    def _remember(self, folders: list[str]) -> None:
+        if folders:
+            self._upkeep.remember(folders)
+            folders.clear()
 
     def _turn(self) -> None:
         self._ping()
@@ -97,15 +115,40 @@ class Loop:
             found = self._update(polled)
             rest = 0 if found else _POLL_SHARE * (time.monotonic() - now)
             self._poll_at = time.monotonic() + max(POLL_SECONDS, rest)
-        if paths := self._hints.take(0 if self._pending or self._unjudged else self._tick):
+        self._mind_slow_lane()
+        # A bulk load is described at its end, when the frequencies of its words are final.
+        has_work = bool(self._pending or self._unjudged) and not self._is_reading_much
+        tick = _BUSY_TICK_SECONDS if self._slow_lane.is_busy else self._tick
+        if paths := self._hints.take(0 if has_work else tick):
             self._update(paths)
+        if self._is_reading_much:
+            return
         if self._pending:
-            self._pending = describe_some(self._library.store, interrupted=self._hints.are_ready)
+            self._pending = self._upkeep.describe_some(self._hints.are_ready)
             self._rest_at = time.monotonic() + _REST_SECONDS
         elif self._unjudged:
             self._tag_automatically()
-        elif time.monotonic() >= self._rest_at:
+        elif time.monotonic() >= self._rest_at and not self._slow_lane.is_busy:
             self._rest()
+
+    def _mind_slow_lane(self) -> None:
+        """Large files and bulk loads come first, and interrupt the chores."""
+        lane = self._slow_lane
+        try:
+            if update := lane.collect():
+                self._take_in(update)
+        finally:
+            self._is_reading_much &= lane.is_busy
+        if lane.is_busy:
+            return
+        if self._slow_paths:
+            paths, self._slow_paths, self._is_reading_much = self._slow_paths, set(), True
+            lane.start(partial(self._update_slowly, paths))
+        elif self._may_have_chores and not self._pending:
+            self._may_have_chores = False
+            if self._upkeep.has_chores():
+                chores = self._upkeep.do_chores
+                lane.start(partial(chores, self._report_slow, lambda: bool(self._slow_paths)))
 
     def _follow_store(self) -> None:
         """Notice folders and queued work, whichever process added them."""
@@ -121,7 +164,7 @@ class Loop:
             if folder not in self._watchers:
                 self._watch(folder)
                 log.info("Watching %s", folder)
-        self._version, self._pending = version, waiting(library.store)
+        self._version, self._pending = version, self._upkeep.pending()
         queued = f", {self._pending:,} to describe" if self._pending else ""
         notify(f"STATUS={library.count():,} documents{queued}")
 
@@ -145,33 +188,47 @@ class Loop:
 
     def _update(self, paths: list[str]) -> bool:
         """Returns whether anything had changed."""
-        store = self._library.store
-        tally = reconcile(
-            store, map(os.fsencode, paths), self._report_progress, self._workers, complete=True
-        )
-        self._log(tally, everywhere=EVERYWHERE in paths)
-        self._pending = waiting(store)
+        update = self._upkeep.update(paths, self._report_progress, self._workers, quick=True)
+        if EVERYWHERE in paths:
+            missing = {folder.path for folder in update.report.unavailable}
+            self._unavailable = {p: why for p, why in self._unavailable.items() if p in missing}
+        if update.is_unfinished:
+            self._slow_paths.update(paths)
+        if self._is_reading_much:
+            self._upkeep.describe(update.arrived)
+        return self._take_in(update)
+
+    def _update_slowly(self, paths: set[str]) -> Update:
+        with LocalWorkers(self._settings.workers) as workers:
+            return self._upkeep.update(paths, self._report_slow, workers, quick=False)
+
+    def _take_in(self, update: Update) -> bool:
+        report = update.report
+        for folder in report.unavailable:
+            if self._unavailable.get(folder.path) != folder.reason:
+                self._unavailable[folder.path] = folder.reason
+                log.warning("Cannot see %s: %s. Its index is kept.", folder.path, folder.reason)
+        # Reasons may quote a file, so they are left to `lisd status`.
+        counts = report.counts() | {"skipped": len(report.skipped)}
+        if changes := ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count):
+            log.info("%s", changes)
+        self._pending, self._may_have_chores = self._upkeep.pending(), True
         if self._settings.auto_tag is not None:
-            self._unjudged.update(tally.arrived)
-        if tally.counts or self._rest_at == math.inf:
+            self._unjudged += update.arrived
+        if changes or self._rest_at == math.inf:
             self._rest_at = time.monotonic() + _REST_SECONDS
-        return bool(tally.counts)
+        return bool(changes)
 
     def _tag_automatically(self) -> None:
-        some = self._unjudged[:_JUDGED_AT_ONCE]
-        self._unjudged -= some
-        if tagged := self._library.suggestions.apply_automatic(some):
+        some, self._unjudged = self._unjudged[:_JUDGED_AT_ONCE], self._unjudged[_JUDGED_AT_ONCE:]
+        if tagged := self._library.suggestions.tag_automatically(some):
             log.info("%s tagged automatically", f"{tagged:,}")
         self._rest_at = time.monotonic() + _REST_SECONDS
 
-    def _log(self, tally: Tally, everywhere: bool) -> None:
-        for folder, reason in tally.unavailable.items():
-            if self._unavailable.get(folder) != reason:
-                log.warning("Cannot see %s: %s. Its index is kept.", os.fsdecode(folder), reason)
-        self._unavailable = ({} if everywhere else self._unavailable) | tally.unavailable
-        if tally.counts:  # reasons may quote a file, so they are left to `lisd status`
-            counts = (f"{count:,} {kind.name.lower()}" for kind, count in tally.counts.items())
-            log.info("%s", ", ".join(counts))
+    def _report_slow(self, stage: str, done: int, total: int) -> None:
+        if (now := time.monotonic()) >= self._status_at:
+            self._status_at = now + TICK_SECONDS
+            notify(f"STATUS={stage}: {done:,} of {total:,}")
 
     def _report_progress(self, stage: str, done: int, total: int) -> None:
         if self._ping():

@@ -8,8 +8,6 @@ from collections.abc import Iterable
 from typing import NoReturn
 
 from lisd.library import Library
-from lisd.operations.indexing import remember
-from lisd.store.locks import daemon_lock
 from lisd_daemon.loop import Loop
 from lisd_daemon.systemd import log_to_stderr, notify
 
@@ -30,12 +28,9 @@ def serve(library: Library, folders: Iterable[str]) -> None:
     """Follow the library's folders until SIGTERM or SIGINT ends the process."""
     log_to_stderr(log)
     warnings.filterwarnings("ignore", module="watchdog")  # of mixed-up watches, which are renewed
-    with daemon_lock(library.path):
+    with library.upkeep.as_the_daemon():
         loop = Loop(library)
         signal.signal(signal.SIGTERM, _stop)
         signal.signal(signal.SIGINT, _stop)
         signal.signal(signal.SIGHUP, lambda *_: loop.request_reload())
-        remember(library.store, folders)
-        if not library.folders:
-            log.info("There is no folder yet; waiting for `lisd index FOLDER`")
-        loop.run()
+        loop.run(folders)

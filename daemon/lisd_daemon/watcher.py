@@ -9,7 +9,7 @@ import time
 from watchdog import events
 from watchdog.observers import Observer
 
-from lisd.ingest.ignore import IGNORE_FILE
+from lisd.model.settings import IGNORE_FILE
 from lisd_daemon.hints import Hints
 
 log = logging.getLogger("lisd")

@@ -9,6 +9,7 @@ from itertools import chain
 from lisd.ingest.commit import Outcome, Result
 from lisd.ingest.progress import Progress
 from lisd.ingest.writer import Writer, write_each
+from lisd.model.marks import Place
 from lisd.store.documents import Entry
 from lisd.store.postings import room_in_chunk
 from lisd.store.store import Store
@@ -20,16 +21,27 @@ _BATCH_SECONDS = 2.0  # of waiting for readers
 
 
 @dataclass
-class Tally:
+class Totals:
     counts: Counter[Outcome] = field(default_factory=Counter)
-    arrived: list[int] = field(default_factory=list)  # documents with new text
+    arrived: list[Place] = field(default_factory=list)  # documents with new text
     skipped: list[Entry] = field(default_factory=list)
     unavailable: dict[bytes, str] = field(default_factory=dict)
+    is_unfinished: bool = False
+
+    def add_later(self, later: "Totals") -> None:
+        """Take in a second reading of some documents, which overrides what was said of them."""
+        counted = {place.address for place in self.arrived}
+        again = {place.address for place in later.arrived}
+        self.counts[Outcome.ADDED] += later.counts[Outcome.ADDED]
+        self.counts[Outcome.UPDATED] += max(later.counts[Outcome.UPDATED] - len(again & counted), 0)
+        again.update(entry.place.address for entry in later.skipped)
+        self.skipped = [e for e in self.skipped if e.place.address not in again] + later.skipped
+        self.arrived += later.arrived
 
 
 class Batches:
     def __init__(self, store: Store, progress: Progress) -> None:
-        self.tally = Tally()
+        self.totals = Totals()
         self._store = store
         self._progress = progress
 
@@ -53,8 +65,8 @@ class Batches:
 
     def _count(self, results: list[Result]) -> None:
         for outcome, entry in chain.from_iterable(results):
-            self.tally.counts[outcome] += 1
-            if outcome is Outcome.SKIPPED:
-                self.tally.skipped.append(entry)
-            elif outcome in (Outcome.ADDED, Outcome.UPDATED) and entry.document is not None:
-                self.tally.arrived.append(entry.document)
+            self.totals.counts[outcome] += 1
+            if entry.reason and outcome not in (Outcome.MOVED, Outcome.REMOVED):
+                self.totals.skipped.append(entry)
+            if outcome in (Outcome.ADDED, Outcome.UPDATED):
+                self.totals.arrived.append(entry.place)

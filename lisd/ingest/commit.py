@@ -1,22 +1,29 @@
 # mypyc: compile
-"""Putting what was read, and what has gone, into the store."""
+"""Putting what was read, and what has gone, into the store. Marks are settled afterwards."""
 
 import datetime
 import os
+import time
 from enum import Enum, auto
 
-from lisd.ingest.analysis import file_name
-from lisd.ingest.extract import NOT_AS_SCANNED, Extract, Reading
-from lisd.ingest.identity import Departures, bequeath, inherit
-from lisd.ingest.plan import Change
+from xxhash import xxh3_128_digest
+
+from lisd.ingest.extract import Extract, Job, Reading, cleaned, textless
+from lisd.ingest.identity.settling import note_arrival, note_departure
+from lisd.ingest.naming import implied_title, searched_name
+from lisd.ingest.plan import Change, next_retry
 from lisd.ingest.scan import root_of, stamp_now
 from lisd.ingest.writer import Writer
 from lisd.model.errors import LisdError
+from lisd.model.marks import Marks
+from lisd.model.reasons import Cause, Reason
 from lisd.readers.content import Part
+from lisd.readers.versions import reader_version
 from lisd.store.documents import Document, Entry, Stamp
+from lisd.store.meta import MUST_PURGE, REMOVED_SINCE
 from lisd.workers import Failure
 
-UNFINISHED: Stamp = (0, -1, 0, 0)  # the stamp of a mailbox whose messages are still being read
+UNFINISHED: Stamp = (0, -1, 0, 0)  # the stamp of a container whose parts are still being read
 
 
 class Outcome(Enum):
@@ -30,67 +37,96 @@ class Outcome(Enum):
 Result = list[tuple[Outcome, Entry]]
 
 
-def commit_file(
-    writer: Writer, change: Change, reading: Reading | Failure, departures: Departures
-) -> Result:
-    current = writer.transaction.files.get(change.path)
-    if not _still_holds(writer, change, current):
+def commit_reading(writer: Writer, change: Change, job: Job, reading: Reading | Failure) -> Result:
+    """Of a file, or of one part of it."""
+    files, part = writer.transaction.files, job.part
+    if not (files.get(change.path) is not None if part else _still_holds(writer, change)):
         return []
+    entry = Entry(change.path, part.name if part else "", change.stamp, b"", None)
+    if part:
+        entry = entry._replace(member=part.file_name)
     if isinstance(reading, Failure):
-        if not (change.reason or _is_current(change)):
-            return []  # it was moved or written to meanwhile, and will be read again
-        if reading.reason == NOT_AS_SCANNED:
-            raise LisdError(
-                f"a worker does not see {os.fsdecode(change.path)} as this machine does. "
-                "Every machine of a cluster needs the indexed folders at the same path."
-            )
-        return _skip(writer, Entry(change.path, "", change.stamp, b"", None, reading.reason))
-    entry = Entry(change.path, "", change.stamp, reading.digest, None)
-    if reading.found is None:
-        return _keep(writer, change, entry, reading)
-    if isinstance(reading.found, Extract):
-        return _replace(writer, change, entry, reading, departures)
-    result = [] if current is None or current.document is None else _discard(writer, current)
-    writer.transaction.files.put(entry._replace(stamp=UNFINISHED))
+        return _fail(writer, entry, job, reading.reason)
+    entry, found = entry._replace(digest=reading.digest), reading.found
+    if found is None:
+        return _keep(writer, change, reading.attribute_tags)
+    if isinstance(found, Extract):
+        return _replace(writer, entry, found, reading.attribute_tags)
+    current = files.get(change.path)
+    result = [] if current is None or current.is_container else _discard(writer, current)
+    files.put(entry._replace(stamp=UNFINISHED))
     return result
 
 
-def commit_message(
-    writer: Writer, change: Change, span: Part, reading: Reading | Failure
-) -> Result:
-    if writer.transaction.files.get(change.path) is None:
+def commit_oddity(writer: Writer, change: Change) -> Result:
+    """Of something that is no file to read, such as a broken link."""
+    if not _still_holds(writer, change):
         return []
-    entry = Entry(change.path, span.name, change.stamp, span.digest, None)
-    if isinstance(reading, Failure):
-        if not _is_current(change):
-            return []  # the mailbox was rewritten meanwhile, and will be read again
-        return _skip(writer, entry._replace(reason=reading.reason))
-    return _replace(writer, Change(change.path, change.stamp, None), entry, reading, Departures())
+    entry = Entry(change.path, "", change.stamp, b"", None, change.reason)
+    removed = _discard(writer, writer.transaction.files.get(change.path))
+    writer.transaction.files.put(entry)
+    return [*removed, (Outcome.SKIPPED, entry)]
 
 
-def finish_mailbox(writer: Writer, change: Change) -> Result:
-    if entry := writer.transaction.files.get(change.path):
-        writer.transaction.files.put(entry._replace(stamp=change.stamp))
+def commit_labels(writer: Writer, path: bytes, part: Part) -> Result:
+    entry = writer.transaction.files.get(path, part.name)
+    if entry and entry.document is not None:
+        record = writer.transaction.documents[entry.document]
+        writer.update(entry.document, record._replace(attribute_tags=cleaned(part.tags)))
+    return []
+
+
+def finish_container(writer: Writer, change: Change) -> Result:
+    """It is opened again when the first of its failed parts is due."""
+    files = writer.transaction.files
+    if (entry := files.get(change.path)) and entry.is_container:
+        retries = [part.retry for part in files.parts(change.path) if part.retry]
+        retry = min(retries, key=lambda retry: retry.due, default=None)
+        files.put(entry._replace(stamp=change.stamp, reader=reader_version(""), retry=retry))
     return []
 
 
 def commit_absence(writer: Writer, entry: Entry) -> Result:
     """Does nothing if the entry has been moved or replaced since it was found missing."""
-    if writer.transaction.files.get(entry.path, entry.part) != entry:
+    transaction = writer.transaction
+    if transaction.files.get(entry.path, entry.part) != entry:
         return []
-    bequeath(writer, entry)
-    return _discard(writer, entry)
+    removed = _discard(writer, entry)
+    if removed and not entry.part and os.path.lexists(entry.path):  # so it is now left out by rule
+        transaction.meta[MUST_PURGE] = True
+    return removed
 
 
-def _still_holds(writer: Writer, change: Change, current: Entry | None) -> bool:
+def _still_holds(writer: Writer, change: Change) -> bool:
     """Another writer may have read the file later, or forgotten its folder, since the scan."""
     if root_of(change.path, writer.transaction.facts.folders) is None:
         return False
-    return current == change.before or _is_current(change)
+    current = writer.transaction.files.get(change.path)
+    return current == change.before or stamp_now(change.path) == change.stamp
 
 
-def _is_current(change: Change) -> bool:
-    return stamp_now(change.path) == change.stamp
+def _fail(writer: Writer, entry: Entry, job: Job, reason: Reason) -> Result:
+    if stamp_now(entry.path) != entry.stamp:
+        return []  # it was moved or written to meanwhile, and will be read again
+    if reason.cause is Cause.CHANGED and not entry.part:
+        raise LisdError(
+            f"a worker does not see {os.fsdecode(entry.path)} as this machine does. "
+            "Every machine of a cluster needs the indexed folders at the same path."
+        )
+    before = writer.transaction.files.get(entry.path, entry.part)
+    if job.part:
+        digest = job.part.digest
+    elif before and before.stamp[:3] == entry.stamp[:3]:
+        digest = before.digest
+    else:
+        digest = xxh3_128_digest(repr(entry.stamp[:3]).encode())  # which a rename leaves alone
+    if before and before.digest != digest:
+        before = None
+    retry = next_retry(before.retry if before else None) if reason.cause.may_pass else None
+    if retry and before and not before.is_left_out:  # what an earlier reading gave still holds
+        writer.transaction.files.put(before._replace(stamp=entry.stamp, retry=retry))
+        return []
+    return _replace(writer, entry._replace(digest=digest, retry=retry), textless(job, reason), ())
 
 
 def _discard(writer: Writer, entry: Entry | None) -> Result:
@@ -98,30 +134,31 @@ def _discard(writer: Writer, entry: Entry | None) -> Result:
         return []
     files = writer.transaction.files
     files.delete(entry)
+    note_removal(writer)
     if entry.document is not None:
         writer.remove(entry.document)
+        note_departure(writer, entry)
         return [(Outcome.REMOVED, entry)]
-    messages = [] if entry.part else files.messages(entry.path)
-    return [outcome for message in messages for outcome in _discard(writer, message)]
+    parts = files.parts(entry.path) if entry.is_container else []
+    return [outcome for part in parts for outcome in _discard(writer, part)]
 
 
-def _skip(writer: Writer, entry: Entry) -> Result:
-    removed = _discard(writer, writer.transaction.files.get(entry.path, entry.part))
-    writer.transaction.files.put(entry)
-    return [*removed, (Outcome.SKIPPED, entry)]
+def note_removal(writer: Writer) -> None:
+    meta = writer.transaction.meta
+    if not meta[REMOVED_SINCE]:
+        meta[REMOVED_SINCE] = time.time()
 
 
 def _replace(
-    writer: Writer, change: Change, entry: Entry, reading: Reading, departures: Departures
+    writer: Writer, entry: Entry, found: Extract, attribute_tags: tuple[str, ...]
 ) -> Result:
-    transaction, found = writer.transaction, reading.found
-    assert isinstance(found, Extract)
-    replaced = _discard(writer, transaction.files.get(entry.path, entry.part))
-    sequence = writer.lexicon.identify(found.analysis.language, found.analysis.spellings)
-    origin = change.origin if change.origin and change.origin.digest == entry.digest else None
-    if not (origin or replaced):
-        origin = departures.origin(transaction, entry, sequence)
-    marks = inherit(writer, entry.place, origin and origin.place, change.displaced)
+    transaction = writer.transaction
+    before = transaction.files.get(entry.path, entry.part)
+    marks = transaction.marks.live(entry.place) if transaction.marks else None
+    if before and before.document is not None and marks and marks.is_deletion():
+        # Most likely an edit, so its tags stay visible until identity is settled.
+        marks = transaction.documents[before.document].marks
+    replaced = _discard(writer, before)
     record = Document(
         entry.path,
         entry.part,
@@ -129,50 +166,68 @@ def _replace(
         found.title,
         found.author,
         found.date or _day(entry.stamp),
-        found.date_source or ("metadata" if found.date else ""),
+        found.date_source,
         found.type,
         found.analysis.language,
         found.tags,
-        reading.attribute_tags,
+        attribute_tags,
         found.fields,
-        marks.tags,
-        marks.automatic,
     )
-    entry = entry._replace(document=writer.add(record, found.analysis, found.text))
+    kind = found.type if found.reason is None or found.reason.cause is Cause.ABRIDGED else ""
+    entry = entry._replace(
+        document=writer.add(record.marked(marks) if marks else record, found.analysis, found.text),
+        reason=found.reason,
+        type=kind,
+        reader=reader_version(kind),
+        uid=found.uid,
+        pictures=found.pictures,
+        unread=found.unread,
+    )
     transaction.files.put(entry)
-    return [(Outcome.UPDATED if replaced else Outcome.ADDED, entry)]
+    note_arrival(writer, entry)
+    if entry.is_left_out:
+        return [(Outcome.SKIPPED, entry)]
+    return [
+        (
+            Outcome.UPDATED if replaced and not (before and before.is_left_out) else Outcome.ADDED,
+            entry,
+        )
+    ]
 
 
-def _keep(writer: Writer, change: Change, entry: Entry, reading: Reading) -> Result:
+def _keep(writer: Writer, change: Change, attribute_tags: tuple[str, ...]) -> Result:
     """The store has this content already, at this path or at the one it was moved from."""
-    files, known = writer.transaction.files, change.known()
+    files, known = writer.transaction.files, change.origin or change.before
     if known is None or files.get(known.path) != known:
         return []
-    moved = known.path != entry.path
-    result = _discard(writer, files.get(entry.path)) if moved else []
-    messages = files.messages(known.path) if moved and known.document is None else []
-    for old in (known, *messages):
-        new = old._replace(path=entry.path, stamp=entry.stamp)
+    moved = known.path != change.path
+    result = _discard(writer, files.get(change.path)) if moved else []
+    if moved:
+        note_removal(writer)  # of the old name
+    for old in (known, *(files.parts(known.path) if known.is_container else ())):
+        new = old._replace(path=change.path, stamp=change.stamp)
         files.delete(old)
-        if old.document is not None:
-            tags = () if old.part else reading.attribute_tags
-            _relocate(writer, old.document, new, tags, change.displaced)
-            result += [(Outcome.MOVED, new)] if moved else []
         files.put(new)
+        if old.document is not None:
+            _relocate(writer, old.document, new, attribute_tags)
+            note_departure(writer, old)
+            note_arrival(writer, new)
+            result += [(Outcome.MOVED, new)] if moved else []
     return result
 
 
-def _relocate(
-    writer: Writer, document: int, entry: Entry, attribute_tags: tuple[str, ...], displaced: bool
-) -> None:
+def _relocate(writer: Writer, document: int, entry: Entry, attribute_tags: tuple[str, ...]) -> None:
     old = writer.transaction.documents[document]
-    date = old.date if old.date_source else _day(entry.stamp)
-    record = old._replace(path=entry.path, date=date, attribute_tags=attribute_tags)
-    if old.path != entry.path:
-        record = record.marked(inherit(writer, record.place, old.place, displaced))
-    if (name := file_name(entry.path)) != file_name(old.path):
+    record = old.marked(Marks(old.place))._replace(path=entry.path)
+    if not entry.part:
+        record = record._replace(attribute_tags=attribute_tags)
+    if not record.date_source:
+        record = record._replace(date=_day(entry.stamp))
+    if record.title == (implied_title(old.path, entry.member, old.type) or None):
+        record = record._replace(title=implied_title(entry.path, entry.member, old.type))
+    if (name := searched_name(entry.path, entry.member)) != searched_name(old.path, entry.member):
         writer.rename(document, name)
-    writer.update(document, record)
+    writer.update(document, record.marked(old.marks))
 
 
 def _day(stamp: Stamp) -> str:

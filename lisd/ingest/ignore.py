@@ -3,12 +3,14 @@
 import fnmatch
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from unicodedata import normalize
 
-IGNORE_FILE = b".lisdignore"
-_EVERYTHING = re.compile("")
+from lisd.ingest.wildcards import compile_wildcards
+from lisd.model.settings import IGNORE_FILE
+
+_EVERYTHING = re.compile(".*", re.DOTALL)
 
 # Each built-in pattern is a whole name, `prefix*`, `*suffix` or, with a final slash, a folder's
 # name, in any letter case.
@@ -38,7 +40,7 @@ _NAMES = {p.rstrip(b"/") for p, _ in _DEFAULTS if b"*" not in p} | {b"tmp"}
 
 @dataclass(frozen=True, slots=True)
 class _Rule:
-    folder: bytes  # the pattern is relative to this, which ends in a slash
+    folder: bytes | None  # with a final slash; none for a pattern that is about names alone
     pattern: re.Pattern[str]
     only_folders: bool
     excludes: bool
@@ -46,54 +48,54 @@ class _Rule:
 
 
 class Ignore:
-    """The rules below `root`, with `patterns` from the settings.
+    """The rules for everything in some indexed folders, with `patterns` from the settings.
 
-    The last matching rule decides: the nearest .lisdignore, those above it, `patterns`, then the
-    built-in ones. Each .lisdignore is read once, so make a new instance for each scan.
+    The last matching rule decides: the nearest .lisdignore, those above it up to `/`, `patterns`,
+    then the built-in ones. Each .lisdignore is read once, so make a new instance for each scan.
     """
 
-    def __init__(self, root: bytes, patterns: Sequence[str] = ()) -> None:
-        self._root = root.rstrip(b"/")
-        own = _compile(self._root, [(line, "the settings") for line in patterns])
-        self._rules = {self._root: _read(self._root) + own}
+    def __init__(self, roots: Iterable[bytes], patterns: Sequence[str] = ()) -> None:
+        self._roots = {root.rstrip(b"/") for root in roots}
+        self._patterns = [(line, "the settings") for line in patterns]
+        self._rules: dict[bytes, tuple[_Rule, ...]] = {}
 
-    def rule(self, path: bytes, is_dir: bool) -> str | None:
+    def rule(self, path: bytes, is_dir: bool, built_in: bool = True) -> str | None:
         """The rule that excludes this entry, given that its parents are not excluded."""
         folder, _, name = path.rpartition(b"/")
-        rules = self._rules.get(folder)
-        if rules is None:
-            rules = self._rules_in(folder)
-        for rule in rules:
-            if _matches(rule, path, is_dir):
+        for rule in self._rules_in(folder):
+            if _matches(rule, path, name, is_dir):
                 return rule.wording if rule.excludes else None
         name = name.lower()
         if name.startswith(_PREFIXES) or name.endswith(_SUFFIXES) or name in _NAMES:
-            return _built_in(folder, name, path, is_dir)
+            return _built_in(folder, name, path, is_dir) if built_in else None
         return None
 
-    def rule_with_parents(self, path: bytes, is_dir: bool) -> str | None:
-        """The rule that excludes this entry or a folder between it and the root."""
-        if not path.startswith(self._root + b"/"):
-            return None
-        end = len(self._root)
+    def rule_with_parents(self, path: bytes, is_dir: bool, root: bytes) -> str | None:
+        """The rule that excludes this entry or a folder above it.
+
+        The built-in rules hold only below the root, since the user has asked for that by name.
+        """
+        end = 0
         while (end := path.find(b"/", end + 1)) != -1:
-            if found := self.rule(path[:end], True):
+            if found := self.rule(path[:end], True, end > len(root)):
                 return found
-        return self.rule(path, is_dir)
+        return self.rule(path, is_dir, len(path) > len(root)) if path != b"/" else None
 
     def has_unreadable_rules(self, folder: bytes) -> bool:
         """Such a folder's entries are all excluded."""
-        return any(rule.pattern is _EVERYTHING for rule in self._rules_in(folder))
+        return any(rule.pattern is _EVERYTHING for rule in self._rules_in(folder.rstrip(b"/")))
 
     def _rules_in(self, folder: bytes) -> tuple[_Rule, ...]:
         """The rules for a folder's entries, strongest first."""
-        unknown = []
-        while folder not in self._rules and len(folder) > len(self._root):
-            unknown.append(folder)
-            folder = folder.rpartition(b"/")[0]
-        rules = self._rules.get(folder, ())
+        if folder in self._rules:
+            return self._rules[folder]
+        unknown = [folder]
+        while unknown[-1] and (parent := unknown[-1].rpartition(b"/")[0]) not in self._rules:
+            unknown.append(parent)
+        rules = self._rules[parent] if unknown[-1] else ()
         for folder in reversed(unknown):
-            rules = self._rules[folder] = _read(folder) + rules
+            settings = _compile(folder, self._patterns) if folder in self._roots else ()
+            rules = self._rules[folder] = _read(folder) + rules + settings
         return rules
 
 
@@ -112,14 +114,12 @@ def _is_maildir(folder: bytes) -> bool:
     return os.path.isdir(folder + b"/cur") and os.path.isdir(folder + b"/new")
 
 
-def _matches(rule: _Rule, path: bytes, is_dir: bool) -> bool:
+def _matches(rule: _Rule, path: bytes, name: bytes, is_dir: bool) -> bool:
     if rule.only_folders and not is_dir:
         return False
-    relative = path[len(rule.folder) :].decode(errors="surrogateescape")  # whatever the locale
-    found = rule.pattern.search(normalize("NFC", relative))
-    # pathspec's one group marks a match with a parent, which says nothing of this entry: `!docs`
-    # must not bring back docs/.git.
-    return found is not None and found.lastindex is None
+    subject = name if rule.folder is None else path[len(rule.folder) :]
+    text = subject.decode(errors="surrogateescape")  # whatever the locale
+    return rule.pattern.fullmatch(normalize("NFC", text)) is not None
 
 
 def _read(folder: bytes) -> tuple[_Rule, ...]:
@@ -135,27 +135,24 @@ def _read(folder: bytes) -> tuple[_Rule, ...]:
             lines = decode(file.read()).split("\n")
     except (OSError, UnreadableError):
         # It may name something private, so nothing that it could cover is indexed.
-        return (_Rule(folder + b"/", _EVERYTHING, False, True, f"{source}, which cannot be read"),)
+        return (_Rule(None, _EVERYTHING, False, True, f"{source}, which cannot be read"),)
     return _compile(folder, [(line, f"{source}, line {n}") for n, line in enumerate(lines, 1)])
 
 
 def _compile(folder: bytes, lines: list[tuple[str, str]]) -> tuple[_Rule, ...]:
-    if not lines:
-        return ()
-    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
-
     rules = []
     for line, source in reversed(lines):
-        only_folders = line.rstrip().endswith("/")
-        try:
-            parsed = GitIgnoreSpecPattern(
-                normalize("NFC", line.rstrip()[:-1] if only_folders else line)
-            )
-        except ValueError:
-            continue  # as in git, a malformed pattern matches nothing
-        if parsed.regex is not None:
+        text = normalize("NFC", line).rstrip(" ")
+        if (len(text) - len(text.rstrip("\\"))) % 2 and line.endswith(" "):
+            text += " "  # a backslash keeps the space after it
+        pattern = text.removeprefix("!").removesuffix("/")
+        # As in git, a malformed pattern matches nothing.
+        if (
+            pattern
+            and text[0] != "#"
+            and (compiled := compile_wildcards(pattern.removeprefix("/")))
+        ):
+            anchor = folder + b"/" if "/" in pattern else None
             wording = f"rule {line.strip()} ({source})"
-            rules.append(
-                _Rule(folder + b"/", parsed.regex, only_folders, bool(parsed.include), wording)
-            )
+            rules.append(_Rule(anchor, compiled, text.endswith("/"), text[0] != "!", wording))
     return tuple(rules)

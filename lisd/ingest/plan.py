@@ -1,36 +1,44 @@
 """How the disk differs from the store."""
 
 import os
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from lisd.ingest.naming import is_read_alike
 from lisd.ingest.scan import Scan
-from lisd.store.documents import Entry, Files, Stamp, is_within
+from lisd.model.reasons import Cause, Reason
+from lisd.readers.versions import reader_version
+from lisd.store.documents import Entry, Files, Retry, Stamp, is_within
+
+_LONGEST_PAUSE = 24 * 3600  # seconds
 
 
 @dataclass(slots=True)
 class Change:
-    """A file that is new or has another stamp."""
+    """A file that is new, has another stamp, or is worth another reading."""
 
     path: bytes
     stamp: Stamp
     before: Entry | None  # the store's entry for this path
-    reason: str = ""  # set if the scan already knows that it cannot be read
-    origin: Entry | None = None  # a file that this may be, moved; its content will tell
-    origin_is_gone: bool = False  # nothing has taken the origin's place
-    displaced: bool = False  # the file that was here has moved on, so this is no edit of it
+    reason: Reason | None = None  # set if the scan already knows that it is no document
+    origin: Entry | None = None  # a missing file that had its inode
+
+    @property
+    def size(self) -> int:
+        return self.stamp[1]
 
     def known(self) -> Entry | None:
         """The entry whose content this probably still is, in which case it needs no reading."""
-        entry = self.origin if self.origin_is_gone else self.before
-        if entry is None or entry.reason or entry.stamp[1] != self.stamp[1]:
+        entry = self.origin or self.before
+        if entry is None or entry.is_left_out or entry.stamp[1] != self.size or is_due(entry):
             return None
-        return entry if _extension(entry.path) == _extension(self.path) else None
+        return entry if is_read_alike(entry.path, self.path) else None
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    changes: list[Change]  # moves first, so that tags leave a path before its new file claims them
+    changes: list[Change]
     gone: list[Entry]
 
 
@@ -52,37 +60,34 @@ def compare(scan: Scan, files: Files, scopes: Sequence[bytes]) -> Plan:
             if stamp is None:
                 if not any(is_within(entry.path, folder) for folder in scan.unavailable):
                     gone.append(entry)
-            elif stamp != entry.stamp or _has_another_reason(entry, scan):
+            elif _differs(entry, stamp, scan):
                 changes.append(Change(entry.path, stamp, entry))
     changes += [Change(path, stamp, None) for path, stamp in scan.stamps.items()]
+    by_inode = {entry.stamp[0]: entry for entry in gone if not entry.is_left_out}
     for change in changes:
-        change.reason = scan.reasons.get(change.path, "")
-    _find_origins(changes, gone)
-    changes.sort(key=lambda change: (change.origin is None, change.path))
+        change.reason = scan.reasons.get(change.path)
+        change.origin = by_inode.pop(change.stamp[0], None)
+    changes.sort(key=lambda change: change.path)
     return Plan(changes, gone)
 
 
-def _has_another_reason(entry: Entry, scan: Scan) -> bool:
+def is_due(entry: Entry) -> bool:
+    """Whether another reading might go better, though the file is the same."""
+    if entry.retry:
+        return entry.retry.due <= time.time()
+    if entry.reason and entry.reason.cause is Cause.DENIED and not entry.part:
+        return os.access(entry.path, os.R_OK)  # joining a group changes no stamp
+    return entry.reader != reader_version(entry.type)
+
+
+def next_retry(before: Retry | None) -> Retry:
+    """At the next scan, then after a minute, and then four times as late each time."""
+    failures = before.failures + 1 if before else 1
+    pause = 0 if failures == 1 else min(60 * 4 ** min(failures - 2, 10), _LONGEST_PAUSE)
+    return Retry(failures, time.time() + pause)
+
+
+def _differs(entry: Entry, stamp: Stamp, scan: Scan) -> bool:
     if entry.path in scan.reasons:
         return scan.reasons[entry.path] != entry.reason
-    # Joining a group makes a file readable without changing its stamp.
-    return entry.reason == "permission denied" and os.access(entry.path, os.R_OK)
-
-
-def _find_origins(changes: list[Change], gone: list[Entry]) -> None:
-    """A renamed file keeps its inode."""
-    replaced = {
-        c.before.stamp[:3]: c for c in changes if c.before and c.before.stamp[0] != c.stamp[0]
-    }
-    by_inode = {entry.stamp[0]: entry for entry in gone if not entry.reason}
-    for change in changes:
-        inode = change.stamp[0]
-        if inode in by_inode:
-            change.origin, change.origin_is_gone = by_inode.pop(inode), True
-        elif other := replaced.get(change.stamp[:3]):
-            change.origin, other.displaced = other.before, True
-
-
-def _extension(path: bytes) -> bytes:
-    """Maildir keeps flags after a colon, and they say nothing of the format."""
-    return os.path.splitext(path.partition(b":2,")[0])[1].lower()
+    return stamp != entry.stamp or is_due(entry)

@@ -1,26 +1,35 @@
 """The one write path: compare some paths with the store, read what differs, and commit it."""
 
-import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
-from itertools import chain
 
 from lisd.ingest import commit
-from lisd.ingest.batches import Batches, Step, Tally
-from lisd.ingest.extract import Job, Reading, read
-from lisd.ingest.identity import Departures
-from lisd.ingest.plan import Change, Plan, compare, outermost
+from lisd.ingest.batches import Batches, Step, Totals
+from lisd.ingest.extract import Extract, Job, Reading, cleaned, read
+from lisd.ingest.identity.settling import Inquiry, settle
+from lisd.ingest.plan import Change, Plan, compare, is_due, outermost
 from lisd.ingest.progress import Progress, quiet
+from lisd.ingest.roots import follow_links, note_roots, successors, unwanted_roots
 from lisd.ingest.scan import outwait_clock, scanner
 from lisd.ingest.writer import catch_up, write
+from lisd.model.marks import Marks
 from lisd.model.settings import load_settings
 from lisd.readers.content import Part
 from lisd.store.documents import Entry
-from lisd.store.meta import ROOTS
+from lisd.store.recognitions import Recognitions
+from lisd.store.snapshot import Snapshot
 from lisd.store.store import Store
 from lisd.workers import Failure, LocalWorkers, run_each
+
+EVERYWHERE = b"/"
+_HEAVY = 4 << 20  # bytes. Such files are read last, so that the others are searchable first.
+_LIGHT = 256 << 10  # bytes. A quick run reads only smaller files,
+_MOST_QUICK = 100  # and only if they are so few.
+_MOST_LOOKS = 4  # at files that keep changing, before marks are settled on what is known
+
+Choice = Callable[[list[Change]], list[Change]]
 
 
 def reconcile(
@@ -29,19 +38,23 @@ def reconcile(
     progress: Progress = quiet,
     executor: Executor | None = None,
     *,
-    complete: bool = False,
-) -> Tally:
+    quick: bool = False,
+) -> Totals:
     """Make the store match the disk at and below the paths. Descriptions are left in the queue.
 
-    `complete` says that the paths cover every change, so a moved file's old place is among them.
+    A `quick` run leaves out what would take long, and then says that it `is_unfinished`.
     """
     catch_up(store)
+    follow_links(store)
+    unwanted = unwanted_roots(store)
+    scopes = outermost([*paths, *unwanted, *successors(store, unwanted)])
     with executor_or_local(store, executor) as workers:
-        run, scopes = _Run(store, workers, progress), outermost(paths)
-        if missing := run.carry_out(scopes, complete or scopes == [b"/"], set()):
-            # A tagged file may have been on the move during the scan, so look for it once more.
-            run.carry_out([b"/"], True, missing)
-    return run.batches.tally
+        run = _Run(store, workers, progress)
+        run.totals.is_unfinished = not run.carry_out(scopes, _quick_ones if quick else list)
+        if not run.totals.is_unfinished:
+            run.settle_marks(has_seen_all=scopes == [EVERYWHERE])
+            note_roots(store, {}, gone=unwanted)
+    return run.totals
 
 
 def executor_or_local(
@@ -55,97 +68,123 @@ def executor_or_local(
 
 class _Run:
     def __init__(self, store: Store, executor: Executor, progress: Progress) -> None:
-        self.batches = Batches(store, progress)
+        self._batches = Batches(store, progress)
+        self.totals = self._batches.totals
         self._store = store
         self._executor = executor
-        self._mailboxes: list[tuple[Change, list[Part]]] = []
+        self._recognitions = Recognitions(store.folder)
+        self._containers: list[tuple[Change, list[Part]]] = []
 
-    def carry_out(self, scopes: list[bytes], complete: bool, confirmed: set[Entry]) -> set[Entry]:
-        """Returns the missing files that have marks, which stay unless they are `confirmed`.
+    def carry_out(self, scopes: list[bytes], choose: Choice = list) -> bool:
+        """Returns whether all changes were chosen.
 
-        Removals come last, so that a moved document is never absent in between.
+        Only then is anything removed, and last, so that a moved document is never absent.
         """
         plan = self._plan(scopes)
-        elsewhere = not complete and any(change.before is None for change in plan.changes)
-        departures = Departures(plan.gone + self._marked_and_missing() if elsewhere else plan.gone)
-        self.batches.commit(
-            "Reading", self._read_files(plan.changes, departures), len(plan.changes)
-        )
-        wanted, gone = self._compare_mailboxes(plan.gone)
-        self.batches.commit("Reading mail", self._read_messages(wanted), len(wanted))
-        with self._store.read() as snapshot:
-            marked = {e for e in plan.gone if not snapshot.marks.get(e.place).is_empty()}
-        spared = marked - confirmed
-        gone += [entry for entry in plan.gone if entry not in spared]
-        last: list[Step] = [partial(commit.commit_absence, entry=entry) for entry in gone]
-        last += [partial(commit.finish_mailbox, change=change) for change, _ in self._mailboxes]
-        self.batches.commit("Removing", ((step, 0) for step in last), len(last))
-        self._mailboxes.clear()
-        return spared
+        chosen = choose(plan.changes)
+        outwait_clock(change.stamp for change in chosen)
+        files = [(change, self._file_job(change)) for change in chosen if not change.reason]
+        self._read("Reading", [file for file in files if file[1].size < _HEAVY])
+        self._read("Reading large files", [file for file in files if file[1].size >= _HEAVY])
+        last = self._read_containers()
+        last += [partial(commit.commit_oddity, change=c) for c in chosen if c.reason]
+        if is_all := len(chosen) == len(plan.changes):
+            last += [partial(commit.commit_absence, entry=entry) for entry in plan.gone]
+        self._batches.commit("Removing", ((step, 0) for step in last), len(last))
+        return is_all
+
+    def settle_marks(self, has_seen_all: bool) -> None:
+        """First look wherever a full scan could have found something to change the verdict."""
+        for _ in range(_MOST_LOOKS):
+            with self._store.read() as snapshot:
+                if not snapshot.marks.unsettled():
+                    return
+                inquiry = Inquiry(snapshot)
+                stale = inquiry.stale_paths()
+                sought = [] if stale or has_seen_all else inquiry.verdict().unproven
+            if stale:
+                self.carry_out(outermost(stale))
+            elif sought:
+                self.carry_out([EVERYWHERE], partial(_suspects, sought))
+                has_seen_all = True
+            else:
+                break
+        write(self._store, settle)
 
     def _plan(self, scopes: list[bytes]) -> Plan:
-        store = self._store
-        with store.read() as snapshot:
-            looker, identities = scanner(store, snapshot), dict(snapshot.meta[ROOTS])
+        with self._store.read() as snapshot:
+            looker = scanner(self._store, snapshot)
         scan = looker.scan(scopes)
-        with store.read() as snapshot:
-            plan = compare(scan, snapshot.files, scopes)
-        if (seen := identities | scan.identities) != identities:
-            write(store, lambda writer: writer.note_roots(seen))
-        self.batches.tally.unavailable = scan.unavailable
-        outwait_clock(change.stamp for change in plan.changes)
-        return plan
-
-    def _marked_and_missing(self) -> list[Entry]:
+        note_roots(self._store, scan.identities)
+        self.totals.unavailable |= scan.unavailable
         with self._store.read() as snapshot:
-            paths = {marks.place.path for marks in snapshot.marks}
-            entries = (snapshot.files.get(path) for path in paths if not os.path.lexists(path))
-            return [entry for entry in entries if entry]
+            return compare(scan, snapshot.files, scopes)
 
-    def _read_files(
-        self, changes: list[Change], departures: Departures
-    ) -> Iterator[tuple[Step, int]]:
-        readable = [change for change in changes if not change.reason]
-        jobs = (Job(c.path, *c.stamp[1:3], e.digest if (e := c.known()) else b"") for c in readable)
-        unreadable = [(change, Failure(change.reason)) for change in changes if change.reason]
-        for change, reading in chain(zip(readable, self._read(jobs), strict=True), unreadable):
-            if isinstance(reading, Reading) and isinstance(reading.found, list):
-                self._mailboxes.append((change, reading.found))
-            step = partial(
-                commit.commit_file, change=change, reading=reading, departures=departures
-            )
-            yield step, _weight(reading)
+    def _file_job(self, change: Change) -> Job:
+        before, known, texts = change.before, change.known(), None
+        if before and before.pictures and before.stamp[:3] == change.stamp[:3]:
+            texts = self._recognitions.texts(before.pictures)
+        digest = known.digest if known else b""
+        return Job(change.path, change.size, change.stamp[2], digest, None, texts)
 
-    def _compare_mailboxes(
-        self, gone: list[Entry]
-    ) -> tuple[list[tuple[Change, Part]], list[Entry]]:
-        """The messages to read, and those to remove."""
-        wanted: list[tuple[Change, Part]] = []
-        unwanted: list[Entry] = []
-        with self._store.read() as snapshot:
-            for change, spans in self._mailboxes:
-                stored = {entry.part: entry for entry in snapshot.files.messages(change.path)}
-                for span in spans:
-                    entry = stored.pop(span.name, None)
-                    if entry is None or entry.digest != span.digest:
-                        wanted.append((change, span))
-                unwanted += stored.values()
-            for entry in gone:
-                unwanted += snapshot.files.messages(entry.path) if entry.document is None else []
-        return wanted, unwanted
+    def _read(self, stage: str, jobs: list[tuple[Change, Job]]) -> None:
+        self._batches.commit(stage, self._steps(jobs), len(jobs))
 
-    def _read_messages(self, wanted: list[tuple[Change, Part]]) -> Iterator[tuple[Step, int]]:
-        jobs = (Job(change.path, span.size, change.stamp[2], span=span) for change, span in wanted)
-        for (change, span), reading in zip(wanted, self._read(jobs), strict=True):
-            step = partial(commit.commit_message, change=change, span=span, reading=reading)
-            yield step, _weight(reading)
-
-    def _read(self, jobs: Iterable[Job]) -> Iterator[Reading | Failure]:
+    def _steps(self, jobs: list[tuple[Change, Job]]) -> Iterator[tuple[Step, int]]:
         results: Iterator[tuple[Job, Reading | Failure]]
-        results = run_each(self._executor, read, jobs, lambda job: job.size)
-        return (result for _, result in results)
+        results = run_each(self._executor, read, (job for _, job in jobs), lambda job: job.size)
+        for (change, _), (job, reading) in zip(jobs, results, strict=True):
+            found = reading.found if isinstance(reading, Reading) else None
+            if isinstance(found, list):
+                self._containers.append((change, found))
+            step = partial(commit.commit_reading, change=change, job=job, reading=reading)
+            yield step, found.analysis.size if isinstance(found, Extract) else 0
+
+    def _read_containers(self) -> list[Step]:
+        """Reads their new and changed parts, and returns the steps that finish them."""
+        jobs: list[tuple[Change, Job]] = []
+        last: list[Step] = []
+        with self._store.read() as snapshot:
+            for change, parts in self._containers:
+                path, modified = change.path, change.stamp[2]
+                stored = {entry.part: entry for entry in snapshot.files.parts(path)}
+                for part in parts:
+                    entry = stored.pop(part.name, None)
+                    if entry is None or entry.digest != part.digest:
+                        jobs.append((change, Job(path, part.size, modified, part=part)))
+                    elif is_due(entry):
+                        texts = self._recognitions.texts(entry.pictures)
+                        jobs.append((change, Job(path, part.size, modified, b"", part, texts)))
+                    elif _labels(snapshot, entry) != cleaned(part.tags):
+                        last.append(partial(commit.commit_labels, path=path, part=part))
+                last += [partial(commit.commit_absence, entry=entry) for entry in stored.values()]
+                last.append(partial(commit.finish_container, change=change))
+        self._containers.clear()
+        self._read("Reading mail and archives", jobs)
+        return last
 
 
-def _weight(reading: Reading | Failure) -> int:
-    found = reading.found if isinstance(reading, Reading) else None
-    return 0 if found is None or isinstance(found, list) else found.analysis.size
+def _labels(snapshot: Snapshot, entry: Entry) -> tuple[str, ...]:
+    return () if entry.document is None else snapshot.documents[entry.document].attribute_tags
+
+
+def _quick_ones(changes: list[Change]) -> list[Change]:
+    """A second reading of an unchanged file is never urgent, and may hang as the first did."""
+    light = [c for c in changes if c.size < _LIGHT and not (c.before and c.before.stamp == c.stamp)]
+    return light if len(light) <= _MOST_QUICK else []
+
+
+def _suspects(sought: list[Marks], changes: list[Change]) -> list[Change]:
+    """The files that may hold some missing documents. A message or a member may be in any."""
+    traces = [marks.trail.trace for marks in sought]
+    if any(trace.uid or trace.size < 0 for trace in traces):
+        return changes
+    sizes, inodes = {trace.size for trace in traces}, {trace.inode for trace in traces}
+    names = {marks.place.path.rpartition(b"/")[2] for marks in sought}
+    return [
+        change
+        for change in changes
+        if change.size in sizes
+        or change.stamp[0] in inodes
+        or change.path.rpartition(b"/")[2] in names
+    ]

@@ -6,8 +6,9 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from lisd.ingest.ignore import IGNORE_FILE, Ignore
-from lisd.model.settings import load_settings
+from lisd.ingest.ignore import Ignore
+from lisd.model.reasons import Cause, Reason
+from lisd.model.settings import IGNORE_FILE, load_settings
 from lisd.store.documents import Stamp, is_within
 from lisd.store.meta import ROOTS
 from lisd.store.snapshot import Snapshot
@@ -16,6 +17,9 @@ from lisd.store.store import Store
 Identity = tuple[int, int]
 """A folder's device and inode."""
 
+Roots = dict[bytes, Identity | None]
+"""The indexed folders, each with its identity when it was last seen, if ever."""
+
 _SECOND = 10**9
 _TICK = _SECOND // 100  # the kernel's file times may lag this much
 
@@ -23,7 +27,7 @@ _TICK = _SECOND // 100  # the kernel's file times may lag this much
 @dataclass
 class Scan:
     stamps: dict[bytes, Stamp] = field(default_factory=dict)
-    reasons: dict[bytes, str] = field(default_factory=dict)  # for those that cannot be read
+    reasons: dict[bytes, Reason] = field(default_factory=dict)  # for those that are no documents
     unavailable: dict[bytes, str] = field(default_factory=dict)  # folders whose index is kept
     identities: dict[bytes, Identity] = field(default_factory=dict)  # of the roots that are there
 
@@ -53,22 +57,40 @@ def root_of(path: bytes, roots: Iterable[bytes]) -> bytes | None:
     return max((root for root in roots if is_within(path, root)), key=len, default=None)
 
 
-def scanner(store: Store, snapshot: Snapshot) -> "Scanner":
+def known_roots(snapshot: Snapshot) -> Roots:
     identities = dict(snapshot.meta[ROOTS])
-    roots = {root: identities.get(root) for root in snapshot.facts.folders}
-    return Scanner(roots, load_settings(store.folder).ignore, os.fsencode(store.folder))
+    return {root: identities.get(root) for root in snapshot.facts.folders}
+
+
+def look_at_root(root: bytes, known: Identity | None) -> Identity | str:
+    """Its identity, or why it cannot be seen. A drive's mount point stays, but is empty."""
+    try:
+        status = os.stat(root)
+        identity = status.st_dev, status.st_ino
+        with os.scandir(root) as entries:
+            if known in (None, identity) or any(entries):
+                return identity
+        return "empty, and not the folder that was indexed"
+    except OSError as error:
+        return _wording(error)
+
+
+def absent_roots(roots: Roots) -> dict[bytes, str]:
+    """The indexed folders that cannot be seen, with the reasons."""
+    found = {root: look_at_root(root, identity) for root, identity in roots.items()}
+    return {root: why for root, why in found.items() if isinstance(why, str)}
+
+
+def scanner(store: Store, snapshot: Snapshot) -> "Scanner":
+    patterns = load_settings(store.folder).ignore
+    return Scanner(known_roots(snapshot), patterns, os.fsencode(store.folder))
 
 
 class Scanner:
-    """`roots` maps each indexed folder to its identity when it was last seen, if ever."""
-
-    def __init__(
-        self, roots: dict[bytes, Identity | None], patterns: Sequence[str], store: bytes
-    ) -> None:
+    def __init__(self, roots: Roots, patterns: Sequence[str], store: bytes) -> None:
         self._roots = roots
-        self._patterns = patterns
         self._store = store
-        self._ignores: dict[bytes, Ignore] = {}
+        self._ignore = Ignore(roots, patterns)
         self._scan = Scan()
 
     def scan(self, scopes: Sequence[bytes]) -> Scan:
@@ -80,10 +102,6 @@ class Scanner:
                 self._enter(root, start)
         return self._scan
 
-    def absent(self) -> dict[bytes, str]:
-        """The indexed folders that cannot be seen, with the reasons."""
-        return {r: self._scan.unavailable[r] for r in self._roots if not self._is_available(r)}
-
     def exclusion(self, path: bytes, is_dir: bool) -> str | None:
         """Why a scan does not come to a path, if it does not."""
         root = root_of(path, self._roots)
@@ -91,27 +109,17 @@ class Scanner:
             return "not in an indexed folder"
         if is_within(path, self._store) and is_within(self._store, root):
             return "part of lisd's own store"
-        rule = self._ignore(root).rule_with_parents(path, is_dir)
+        rule = self._ignore.rule_with_parents(path, is_dir, root)
         return rule and f"ignored by {rule}"
-
-    def _ignore(self, root: bytes) -> Ignore:
-        if root not in self._ignores:
-            self._ignores[root] = Ignore(root, self._patterns)
-        return self._ignores[root]
 
     def _is_available(self, root: bytes) -> bool:
         scan = self._scan
         if root not in scan.identities and root not in scan.unavailable:
-            try:
-                status = os.stat(root)
-                identity = status.st_dev, status.st_ino
-                with os.scandir(root) as entries:
-                    if self._roots[root] in (None, identity) or any(entries):
-                        scan.identities[root] = identity
-                    else:
-                        scan.unavailable[root] = "empty, and not the folder that was indexed"
-            except OSError as error:
-                scan.unavailable[root] = _cause(error)
+            found = look_at_root(root, self._roots[root])
+            if isinstance(found, str):
+                scan.unavailable[root] = found
+            else:
+                scan.identities[root] = found
         return root in scan.identities
 
     def _enter(self, root: bytes, start: bytes) -> None:
@@ -119,32 +127,34 @@ class Scanner:
         parent = os.path.dirname(start)
         if start != root and parent != root and os.path.realpath(parent) != parent:
             return  # reached through a link, which a full scan would not follow
-        if self.exclusion(start, is_dir):
+        if exclusion := self.exclusion(start, is_dir):
+            if start == root:  # or the user would wonder why it stays empty
+                self._leave_out(root, Cause.IGNORED, exclusion)
             return
         if not is_dir:
             self._add_file(start)
             return
         folders = [start]
         while folders:
-            folders += self._list(folders.pop(), self._ignore(root))
+            folders += self._list(folders.pop())
 
-    def _list(self, folder: bytes, ignore: Ignore) -> list[bytes]:
+    def _list(self, folder: bytes) -> list[bytes]:
         """Adds a folder's files and returns its subfolders."""
         try:
             with os.scandir(folder) as entries:
                 listed = [(entry.path, entry.is_dir(follow_symlinks=False)) for entry in entries]
-            listed = [entry for entry in listed if not ignore.rule(*entry)]
+            listed = [entry for entry in listed if not self._ignore.rule(*entry)]
         except (FileNotFoundError, NotADirectoryError):
             return []
         except PermissionError as error:
-            self._leave_out(folder, f"cannot list this folder: {_cause(error)}")
+            self._leave_out(folder, Cause.DENIED, f"cannot list this folder: {_wording(error)}")
             return []
         except OSError as error:
-            self._scan.unavailable[folder] = _cause(error)
+            self._scan.unavailable[folder] = _wording(error)
             return []
-        if ignore.has_unreadable_rules(folder):
+        if self._ignore.has_unreadable_rules(folder):
             reason = "it cannot be read, so its whole folder is left out"
-            self._leave_out(os.path.join(folder, IGNORE_FILE), reason)
+            self._leave_out(os.path.join(folder, IGNORE_FILE), Cause.DENIED, reason)
         subfolders = []
         for path, is_dir in listed:
             if not is_dir:
@@ -159,29 +169,39 @@ class Scanner:
             if stat.S_ISLNK(status.st_mode):
                 self._add_link(path)
             else:
-                self._scan.stamps[path] = stamp_of(status)
+                self._add(path, status)
         except (FileNotFoundError, NotADirectoryError):
             pass
         except OSError as error:
-            self._leave_out(path, _cause(error))
+            cause = Cause.DENIED if isinstance(error, PermissionError) else Cause.IO
+            self._leave_out(path, cause, _wording(error))
 
     def _add_link(self, path: bytes) -> None:
         """A link to a file is a document, unless that would index the file twice."""
         target = os.path.realpath(path)
         is_dir = os.path.isdir(target)
         if not os.path.exists(target):
-            self._leave_out(path, "a broken link")
+            self._leave_out(path, Cause.DAMAGED, "a broken link")
         elif not self.exclusion(target, is_dir):
-            self._leave_out(path, f"a link to {os.fsdecode(target)}, which is read there")
+            self._leave_out(
+                path, Cause.LINK, f"a link to {os.fsdecode(target)}, which is read there"
+            )
         elif is_dir:
-            self._leave_out(path, "a link to a folder; to include it, run `lisd index` on it")
+            reason = "a link to a folder; to include it, run `lisd index` on it"
+            self._leave_out(path, Cause.LINK, reason)
         else:
-            self._scan.stamps[path] = stamp_of(os.stat(target))
+            self._add(path, os.stat(target))
 
-    def _leave_out(self, path: bytes, reason: str) -> None:
+    def _add(self, path: bytes, status: os.stat_result) -> None:
+        if stat.S_ISREG(status.st_mode):
+            self._scan.stamps[path] = stamp_of(status)
+        else:
+            self._leave_out(path, Cause.NOT_A_DOCUMENT, "not a regular file")
+
+    def _leave_out(self, path: bytes, cause: Cause, text: str) -> None:
         self._scan.stamps[path] = (0, 0, 0, 0)
-        self._scan.reasons[path] = reason
+        self._scan.reasons[path] = Reason(cause, text)
 
 
-def _cause(error: OSError) -> str:
+def _wording(error: OSError) -> str:
     return (error.strerror or "").lower()

@@ -15,12 +15,15 @@ class Cause(StrEnum):
     LOCKED = "locked"
     NO_TEXT = "no text"  # a scan or a picture
     TOO_LARGE = "too large"
+    ABRIDGED = "abridged"  # only the beginning was indexed
+    IGNORED = "ignored"
     DENIED = "denied"
     MEMORY = "memory"
     TIME = "time"
     CRASH = "crash"
     IO = "i/o"
     CHANGED = "changed"  # since the scan saw it
+    UNKNOWN = "unknown"  # it was left out by a release that noted no cause
 
     @property
     def may_pass(self) -> bool:
@@ -37,3 +40,7 @@ class UnreadableError(LisdError):
     def __init__(self, text: str, cause: Cause = Cause.DAMAGED) -> None:
         super().__init__(text)
         self.cause = cause
+
+    @property
+    def reason(self) -> Reason:
+        return Reason(self.cause, str(self).encode(errors="replace").decode())

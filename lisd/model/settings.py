@@ -11,6 +11,7 @@ from lisd.model.errors import LisdError, SettingsError
 T = TypeVar("T")
 
 FILE_NAME = "settings.toml"
+IGNORE_FILE = b".lisdignore"
 
 
 def _setting(default: T, expected: str, accepts: Callable[[Any], bool]) -> T:
@@ -52,6 +53,8 @@ class Settings:
     poll: bool = _flag(False)  # look for changes instead of waiting for events
     auto_tag: float | None = _number(None, 0.5, 1)  # apply suggested tags that score this much
     stem_repair: str = _choice("table", "collocates", "off")
+    ocr: bool = _flag(True)  # if the extra is installed
+    ocr_models: str = _setting("", "the path of a folder", lambda v: type(v) is str)
 
 
 def load_settings(store: Path) -> Settings:

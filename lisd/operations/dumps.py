@@ -7,17 +7,20 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from operator import eq
+from typing import NamedTuple
 
-from lisd.ingest.marking import edit_place, giving
+from lisd.ingest.marking import edit_entry, edit_place
 from lisd.ingest.queue import describe_soon
 from lisd.ingest.scan import root_of
-from lisd.ingest.writer import write_each
+from lisd.ingest.writer import Writer, write_each
 from lisd.model.addresses import address_of
 from lisd.model.errors import LisdError
+from lisd.model.marks import Marks, Place, State, joined
 from lisd.model.tags import distinct, require_tag, without
+from lisd.operations.selecting import prepare
 from lisd.query.locate import canonical, locate
 from lisd.store.columns import TAGGED
-from lisd.store.journal import Marks, Place
+from lisd.store.events import said_of, said_record
 from lisd.store.snapshot import Snapshot
 from lisd.store.store import Store
 
@@ -28,67 +31,82 @@ class Restored:
     waiting: tuple[str, ...]  # the other paths, whose tags apply when they are indexed
 
 
+class _Line(NamedTuple):
+    marks: Marks
+    relative: bytes
+    is_waiting: bool  # its document was missing, so whatever is at its path is another
+
+
 def dump(store: Store) -> Iterator[str]:
     with store.read() as snapshot:
-        everything, roots = sorted(snapshot.marks), snapshot.facts.folders
-    for (path, part, digest), tags, automatic, rejected, _ in everything:
+        roots = snapshot.facts.folders
+        live = [marks for marks in snapshot.marks if marks.is_live and not marks.is_empty()]
+    for marks in sorted(live, key=lambda marks: marks.place):
+        path, part, digest = marks.place
         root = root_of(path, roots)
         optional = {
             "part": part,
-            "automatic": automatic,
-            "rejected": rejected,
+            **said_record(marks.said),
             "hash": digest.hex(),
             "relative": root and os.fsdecode(os.path.relpath(path, root)),
+            "waiting": marks.trail.state is State.VACATED,
         }
-        line = {"path": os.fsdecode(path), "tags": tags}
+        line = {"path": os.fsdecode(path), "tags": marks.tags}
         yield json.dumps(line | {key: value for key, value in optional.items() if value})
 
 
 def restore(store: Store, lines: Iterable[str]) -> Restored:
     """Nothing is restored unless every line is sound."""
     rows = [_parse(line, number) for number, line in enumerate(lines, 1) if line.strip()]
+    prepare(store)
     with store.read() as snapshot:
         finder = _Finder(snapshot)
-        found = [(marks, finder.place(marks.place, relative)) for marks, relative in rows]
+        found = [(row, finder.place(row)) for row in rows]
     # A document's earlier place may have a line too, with tags that were removed since.
-    removed = {place: marks.rejected for marks, place in found if place and marks.rejected}
+    removed = {place: row.marks.rejected for row, place in found if place and row.marks.rejected}
     steps = []
-    for marks, place in found:
-        target = place or marks.place
-        kept = marks._replace(tags=without(marks.tags, removed.get(target, ())))
-        steps.append(partial(edit_place, place=target, edit=partial(_adding, kept)))
+    for row, place in found:
+        target = place or row.marks.place
+        kept = row.marks._replace(tags=without(row.marks.tags, removed.get(target, ())))
+        steps.append(partial(_add, line=row._replace(marks=kept._replace(place=target))))
     write_each(store, steps)
     with store.read() as snapshot:
         tagged = snapshot.columns.get(TAGGED)
     describe_soon(store, tagged)
-    waiting = tuple(os.fsdecode(marks.place.path) for marks, place in found if place is None)
+    waiting = tuple(os.fsdecode(row.marks.place.path) for row, place in found if place is None)
     return Restored(len(found) - len(waiting), waiting)
 
 
-def _adding(new: Marks, old: Marks) -> Marks:
-    marks = giving(new.tags, old)
-    rejected = without(distinct(marks.rejected + new.rejected), marks.tags)
-    automatic = without(distinct(marks.automatic + new.automatic), marks.tags + rejected)
-    return marks._replace(automatic=automatic, rejected=rejected)
+def _add(writer: Writer, line: _Line) -> None:
+    def adding(old: Marks) -> Marks:
+        return old.saying(joined(old.said, line.marks.said))
+
+    place = line.marks.place
+    entry = writer.transaction.files.get(*place.address)
+    if entry and entry.place == place:
+        edit_entry(writer, entry, adding)
+    elif edit_place(writer, place, adding):
+        marks = writer.transaction.marks.get(place)
+        state = State.VACATED if line.is_waiting or entry else State.CURRENT
+        writer.record(marks._replace(trail=marks.trail._replace(state=state, given=True)))
 
 
-def _parse(line: str, number: int) -> tuple[Marks, bytes]:
+def _parse(line: str, number: int) -> _Line:
     try:
         row = json.loads(line)
         texts = [row["path"], *(row.get(key) or "" for key in ("part", "hash", "relative"))]
-        lists = [row["tags"], row.get("automatic", []), row.get("rejected", [])]
-        if not all(isinstance(tags, list) for tags in lists):
-            raise TypeError("tags must be a list")
-        if not all(isinstance(text, str) for tags in (texts, *lists) for text in tags):
-            raise TypeError("paths and tags must be strings")
+        if not all(isinstance(text, str) for text in texts):
+            raise TypeError("paths must be strings")
+        *lists, fields = said_of(row | {"tags": row["tags"]})
         path, part, digest, relative = texts
         if not path or len(digest) not in (0, 32):
             raise ValueError("the path is empty, or the hash does not have 32 digits")
         part.encode()  # refuses half a surrogate pair
         place = Place(canonical(path), part, bytes.fromhex(digest))
         tags, automatic, rejected = (distinct(map(require_tag, names)) for names in lists)
-        return Marks(place, tags, automatic, rejected), os.fsencode(relative)
-    except (ValueError, KeyError, TypeError, RecursionError, LisdError) as error:
+        marks = Marks(place, tags, automatic, rejected, fields)
+        return _Line(marks, os.fsencode(relative), bool(row.get("waiting")))
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError, LisdError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
         raise LisdError(
             f'line {number} is not like {{"path": "…", "tags": ["…"]}}: {cause}. '
@@ -103,17 +121,19 @@ class _Finder:
         self._snapshot = snapshot
         self._by_content: dict[bytes, list[Place]] = defaultdict(list)
 
-    def place(self, dumped: Place, relative: bytes) -> Place | None:
+    def place(self, line: _Line) -> Place | None:
+        dumped, relative = line.marks.place, line.relative
         if (here := self._at(dumped.path, dumped.part)) and dumped.digest in (b"", here.digest):
             return here
         roots = self._snapshot.facts.folders if relative else []
         moved = [p for root in roots if (p := self._at(os.path.join(root, relative), dumped.part))]
         if same := [place for place in moved if place.digest == dumped.digest]:
             return same[0]
-        if here or (len(moved) == 1 and not root_of(dumped.path, roots)):
-            return here or moved[0]
-        copies = self._with_content(dumped.digest) if dumped.digest else []
-        return max(copies, key=partial(_likeness, dumped), default=None)
+        if copies := self._with_content(dumped.digest) if dumped.digest else []:
+            return max(copies, key=partial(_likeness, dumped))
+        if line.is_waiting:
+            return None
+        return here or (moved[0] if len(moved) == 1 and not root_of(dumped.path, roots) else None)
 
     def _at(self, path: bytes, part: str) -> Place | None:
         entry = locate(self._snapshot.files, address_of(os.fsdecode(path), part))

@@ -5,20 +5,22 @@ from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import dataclass
 
-from lisd.ingest.batches import Tally
+from lisd.ingest.batches import Totals
 from lisd.ingest.commit import Outcome
+from lisd.ingest.ocr_queue import read_pictures
 from lisd.ingest.progress import Progress, quiet
 from lisd.ingest.queue import drain
 from lisd.ingest.reconcile import reconcile
+from lisd.ingest.roots import follow_links, unwanted_roots
 from lisd.ingest.scan import root_of
 from lisd.ingest.writer import record_all
 from lisd.model.errors import LisdError, UsageError
-from lisd.operations.inspection import Problem, problem
+from lisd.operations.inspection import Problem, problem, unavailable
+from lisd.operations.purging import is_purge_due, purge_if_due, purge_if_urgent
 from lisd.query.locate import canonical
-from lisd.store.journal import Fact
+from lisd.store.events import FOLDER, Fact
 from lisd.store.maintenance import compact
 from lisd.store.store import Store
-from lisd.store.userdata import FOLDER
 
 _BULK = 1000  # documents
 
@@ -33,16 +35,21 @@ class IndexReport:
     removed: int
     skipped: tuple[Problem, ...]
     unavailable: tuple[Problem, ...]  # folders that could not be seen, whose index is kept
+    abridged: tuple[Problem, ...]  # documents of which only a part could be indexed
+
+    def counts(self) -> dict[str, int]:
+        return {kind: getattr(self, kind) for kind in ("added", "updated", "moved", "removed")}
 
 
-def report(tally: Tally) -> IndexReport:
+def report(totals: Totals) -> IndexReport:
     return IndexReport(
-        tally.counts[Outcome.ADDED],
-        tally.counts[Outcome.UPDATED],
-        tally.counts[Outcome.MOVED],
-        tally.counts[Outcome.REMOVED],
-        tuple(map(problem, tally.skipped)),
-        tuple(Problem(os.fsdecode(path), "", why) for path, why in tally.unavailable.items()),
+        totals.counts[Outcome.ADDED],
+        totals.counts[Outcome.UPDATED],
+        totals.counts[Outcome.MOVED],
+        totals.counts[Outcome.REMOVED],
+        tuple(problem(entry) for entry in totals.skipped if entry.is_left_out),
+        unavailable(totals.unavailable),
+        tuple(problem(entry) for entry in totals.skipped if not entry.is_left_out),
     )
 
 
@@ -53,6 +60,7 @@ def _real_path(folder: str | os.PathLike[str]) -> str:
 
 
 def remember(store: Store, folders: Iterable[str | os.PathLike[str]]) -> None:
+    follow_links(store)
     with store.read() as snapshot:
         known = set(snapshot.facts.folder_names())
     new = [path for path in dict.fromkeys(map(_real_path, folders)) if path not in known]
@@ -71,19 +79,33 @@ def update(
     paths: Iterable[str | os.PathLike[str]],
     progress: Progress | None = None,
     executor: Executor | None = None,
+    *,
+    with_ocr: bool = True,
 ) -> IndexReport:
-    tally = reconcile(store, map(canonical, paths), progress or quiet, executor)
+    totals = reconcile(store, map(canonical, paths), progress or quiet, executor)
+    purge_if_urgent(store)
     drain(store, progress or quiet, executor)
-    if tally.counts.total() >= _BULK:
+    if with_ocr:
+        read_pictures(store, totals, progress or quiet, executor)
+        drain(store, progress or quiet, executor)
+    purge_if_due(store)
+    if totals.counts.total() >= _BULK:
         compact(store)
-    return report(tally)
+    return report(totals)
 
 
 def forget(store: Store, folder: str | os.PathLike[str]) -> IndexReport:
     path = _real_path(folder)
+    follow_links(store)
     with store.read() as snapshot:
         roots = snapshot.facts.folders
+    if os.fsencode(given := os.path.abspath(folder)) in roots:  # it is now a link to nowhere
+        path = given
     if os.fsencode(path) not in roots:
+        if os.fsencode(path) in unwanted_roots(store) or is_purge_due(store):
+            finished = update(store, [], with_ocr=False)  # what an interrupted run has left
+            if not root_of(os.fsencode(path), roots):
+                return finished
         if outer := root_of(os.fsencode(path), roots):
             hint = (
                 f"It lies in {os.fsdecode(outer)}; to leave it out, name it in a .lisdignore file."
@@ -92,4 +114,4 @@ def forget(store: Store, folder: str | os.PathLike[str]) -> IndexReport:
             hint = "`lisd status` lists the folders."
         raise LisdError(f"{path} is not an indexed folder. {hint}")
     record_all(store, [Fact((FOLDER, path), holds=False)])
-    return update(store, [path])
+    return update(store, [], with_ocr=False)

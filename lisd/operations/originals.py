@@ -12,7 +12,7 @@ from lisd.workers import Failure, LocalWorkers, run_each
 
 
 def raw(store: Store, file: AnyPath) -> bytes:
-    """As it is on the disk now. One that lisd cannot read, such as a locked member, is given too."""
+    """As it is on the disk now. One that lisd cannot read is given too."""
     with store.read() as snapshot:
         entry = locate(snapshot.files, file)
         if entry is None or not entry.part:
@@ -22,7 +22,7 @@ def raw(store: Store, file: AnyPath) -> bytes:
     with LocalWorkers(1) as workers:
         ((_, data),) = run_each(workers, _load, [(place.path, place.part)], _size)
     if isinstance(data, Failure):
-        raise LisdError(f"cannot read {os.fspath(file)}: {data.reason}")
+        raise LisdError(f"cannot read {os.fspath(file)}: {data.reason.text}")
     return data
 
 

@@ -1,28 +1,26 @@
 """The user's tags and tag rules."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from pyroaring import BitMap
-
 from lisd.ingest import marking
 from lisd.ingest.queue import describe_soon
-from lisd.ingest.reconcile import reconcile
-from lisd.ingest.writer import Writer, catch_up, record_all, write_each
+from lisd.ingest.writer import Writer, record_all, write, write_each
 from lisd.model.errors import LisdError, UsageError
 from lisd.model.tags import Entailment, distinct, is_below, require_tag, without
-from lisd.operations import dumps
-from lisd.operations.inspection import require_entry
-from lisd.query.language.parse import parse
-from lisd.query.locate import AnyPath, address, canonical, documents_of
+from lisd.operations import dumps, standing
+from lisd.operations.selecting import prepare, select
+from lisd.operations.waiting import Seeker, drop, find_waiting, only_waiting, retire, taking_over
+from lisd.query.fields.standing import QUERY_RULE, concluded, ruled
+from lisd.query.language.syntax import Value
+from lisd.query.locate import AnyPath, address
 from lisd.query.search.evaluate import Evaluator
 from lisd.store.columns import AUTOMATIC, Facet
 from lisd.store.documents import Document
-from lisd.store.journal import Fact
+from lisd.store.events import MANUAL, RULE, Fact
 from lisd.store.store import Store
-from lisd.store.userdata import MANUAL, RULE
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +30,7 @@ class TagCount:
     automatic: int  # those of them that have it only automatically
     implies: tuple[str, ...]
     manual: bool
+    queries: tuple[str, ...] = ()  # whatever matches one of these has the tag
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +38,7 @@ class TagChange:
     changed: int  # documents
     in_files: tuple[str, ...] = ()  # documents that keep the tag, since the file itself carries it
     entailed: tuple[str, ...] = ()  # those that keep it, since another of their tags entails it
+    by_rule: tuple[str, ...] = ()  # those that keep it, since they match a standing rule
 
 
 class Tags:
@@ -49,25 +49,18 @@ class Tags:
 
     def add(self, tag: str, *files: AnyPath, query: str | None = None) -> TagChange:
         edit = partial(marking.giving, [require_tag(tag)])
-        return TagChange(marking.edit_documents(self._store, self._select(files, query), edit))
+        return TagChange(
+            marking.edit_documents(self._store, select(self._store, files, query), edit)
+        )
 
     def remove(self, tag: str, *files: AnyPath, query: str | None = None) -> TagChange:
-        """A tag that could come back is also rejected: an automatic one, or one that a copy has.
-
-        The copy may be the document's own earlier place, whose marks are still waiting.
-        """
-        tag, records = require_tag(tag), self._select(files, query)
-        places = {record.place for record in records}
+        """An automatic tag is also rejected, so that it is not applied again."""
+        tag, records = require_tag(tag), select(self._store, files, query)
         with self._store.read() as snapshot:
             entails = snapshot.facts.entailment().entails
-            inheritable = {
-                marks.place.digest
-                for digest in {place.digest for place in places}
-                for marks in snapshot.marks.of_content(digest)
-                if marks.place not in places and marking.taking(tag, (), marks) != marks
-            }
-        edit = partial(marking.taking, tag, inheritable)
-        changed = marking.edit_documents(self._store, records, edit)
+        changed = marking.edit_documents(self._store, records, partial(marking.taking, tag))
+        with self._store.read() as snapshot:
+            by_rule = {address(snapshot.documents[d]) for d in ruled(Evaluator(snapshot), tag)}
         return TagChange(
             changed,
             tuple(address(r) for r in records if _file_tags(r, tag, False)),
@@ -76,12 +69,15 @@ class Tags:
                 for r in records
                 if any(entails(t, tag) for t in without(r.user_tags, [tag]))
             ),
+            tuple(name for name in map(address, records) if name in by_rule),
         )
 
     def reject(self, tag: str, *files: AnyPath, query: str | None = None) -> TagChange:
         """Never suggest the tag for these documents again."""
         edit = partial(marking.rejecting, require_tag(tag))
-        return TagChange(marking.edit_documents(self._store, self._select(files, query), edit))
+        return TagChange(
+            marking.edit_documents(self._store, select(self._store, files, query), edit)
+        )
 
     def undo_automatic(self) -> TagChange:
         """Remove every automatic tag, also from files that are absent now."""
@@ -91,12 +87,12 @@ class Tags:
         """Rename a tag with all below it, in rules too. If the new one exists, the two merge."""
         old, new = require_tag(old), require_tag(new)
         rename = partial(_renamed, old, new)
-        catch_up(self._store)
+        prepare(self._store)
         with self._store.read() as snapshot:
             records = [snapshot.documents[d] for d in snapshot.columns.get(("tag", old))]
-            facts = [fact for fact in snapshot.facts if fact[0] in (RULE, MANUAL)]
-        renamed = {fact: (fact[0], *map(rename, fact[1:])) for fact in facts}
-        kept = _without_loops(renamed.values())
+            facts = [fact for fact in snapshot.facts if fact[0] in (RULE, MANUAL, QUERY_RULE)]
+        kept = _without_loops(_renamed_fact(fact, rename) for fact in facts)
+        standing.refuse_circles(kept)
         events = [Fact(fact, False) for fact in facts if fact not in kept]
         changed = self._edit_all(partial(marking.renaming, rename), ("tag", old))
         record_all(self._store, events + [Fact(fact) for fact in kept if fact not in facts])
@@ -112,20 +108,34 @@ class Tags:
 
     def imply(self, premise: str, conclusion: str, *, holds: bool = True) -> None:
         """From now on whatever has one tag also has the other. `holds=False` withdraws that."""
+        if holds:
+            standing.refuse_query_as_tag(self._store, premise, conclusion)
         premise, conclusion = require_tag(premise), require_tag(conclusion)
 
         def work(writer: Writer) -> None:
             if holds and writer.entailment.entails(conclusion, premise):
                 raise LisdError(f"that would be a cycle: {conclusion} already implies {premise}")
+            if holds:
+                standing.refuse_circles([*writer.transaction.facts, (RULE, premise, conclusion)])
             if not _set_fact(writer, (RULE, premise, conclusion), holds) and not holds:
                 raise LisdError(f"there is no rule that {premise} implies {conclusion}")
 
+        prepare(self._store)
         write_each(self._store, [work])
         self._describe(("tag", premise))
+
+    def imply_query(self, query: str, tag: str) -> int:
+        """Whatever matches the query, now or later, has the tag. Returns how many do now."""
+        return standing.state_rule(self._store, query, tag)
+
+    def withdraw_query(self, query: str, tag: str) -> None:
+        """Take back what `imply_query` has said."""
+        standing.withdraw_rule(self._store, query, tag)
 
     def set_manual(self, tag: str, manual: bool = True) -> None:
         """A manual tag, such as `todo`, is never suggested."""
         fact = MANUAL, require_tag(tag)
+        prepare(self._store)
         write_each(self._store, [partial(_set_fact, statement=fact, holds=manual)])
 
     def counts(self) -> list[TagCount]:
@@ -134,14 +144,16 @@ class Tags:
             columns, rules = snapshot.columns, snapshot.facts.of(RULE)
             manual = {tag.casefold(): tag for (tag,) in snapshot.facts.of(MANUAL)}
             names = [column.value for column in columns.all("tag")]
-            names += [*(rule[0] for rule in rules), *manual.values()]
+            names += [*(rule[0] for rule in rules), *manual.values(), *concluded(snapshot)]
+            evaluator, queries = Evaluator(snapshot), snapshot.facts.of(QUERY_RULE)
             return [
                 TagCount(
                     tag,
-                    len(columns.get(("tag", tag))),
-                    len(columns.get(("automatic tag", tag))),
+                    len(evaluator.documents(Value("tag", tag))),
+                    len(columns.get(("automatic tag", tag)) - ruled(evaluator, tag)),
                     tuple(rule[1] for rule in rules if rule[0].casefold() == tag.casefold()),
                     tag.casefold() in manual,
+                    tuple(query for query, given in queries if given.casefold() == tag.casefold()),
                 )
                 for tag in sorted(distinct(names), key=lambda tag: tag.casefold().split("/"))
             ]
@@ -154,32 +166,40 @@ class Tags:
         """Add the tags of a dump, finding each document by its path or its content."""
         return dumps.restore(self._store, lines)
 
-    def _select(self, files: Iterable[AnyPath], query: str | None) -> list[Document]:
-        """Files are read first if they are new or changed, so no daemon is needed."""
-        files = list(files)
-        if not files and query is None:
-            raise UsageError("name some files, or give a query")
-        if query is not None and not query.strip():  # most likely a variable that was not set
-            raise UsageError("the query is empty. To select every document, give `()`.")
-        node = None if query is None else parse(query)
-        reconcile(self._store, [canonical(file) for file in files if os.path.isfile(file)])
+    def attach(self, waiting: AnyPath, file: AnyPath | None = None) -> str:
+        """Give waiting marks, named by path or id, to a document or else their likely successor.
+
+        Returns that document.
+        """
+        prepare(self._store, [file] if file else [])
         with self._store.read() as snapshot:
-            selected = BitMap() if node is None else Evaluator(snapshot).documents(node).copy()
-            for file in files:
-                entry = require_entry(self._store, snapshot, file)
-                selected.update(documents_of(snapshot.files, entry))
-            return [snapshot.documents[document] for document in selected]
+            marks = only_waiting(snapshot, waiting)
+            heir = file or Seeker(snapshot).successor(marks)
+        if heir is None:
+            raise UsageError(f"no document resembles {os.fspath(waiting)}. Name the one it is now.")
+        records = select(self._store, [heir], None)
+        marking.edit_documents(self._store, records, partial(taking_over, marks))
+        write(self._store, partial(retire, marks=marks))
+        return os.fspath(heir)
+
+    def drop(self, *waiting: AnyPath) -> TagChange:
+        """Delete waiting marks for good, named by path, by id, or by a folder that held them."""
+        prepare(self._store)
+        with self._store.read() as snapshot:
+            found = {m.place: m for name in waiting for m in find_waiting(snapshot, name)}
+        write(self._store, partial(drop, dropped=list(found.values())))
+        return TagChange(len(found))
 
     def _edit_all(self, edit: marking.Edit, affected: Facet) -> int:
-        catch_up(self._store)
+        prepare(self._store)
         with self._store.read() as snapshot:
-            places = [marks.place for marks in snapshot.marks if edit(marks) != marks]
+            edited = [marks for marks in snapshot.marks if edit(marks) != marks]
             documents = snapshot.columns.get(affected)
         write_each(
-            self._store, [partial(marking.edit_place, place=place, edit=edit) for place in places]
+            self._store, [partial(marking.edit_place, place=m.place, edit=edit) for m in edited]
         )
         describe_soon(self._store, documents)
-        return len(places)
+        return sum(marks.is_live for marks in edited)
 
     def _describe(self, facet: Facet) -> None:
         with self._store.read() as snapshot:
@@ -196,6 +216,12 @@ def _renamed(old: str, new: str, tag: str) -> str:
     if not is_below(tag, old):
         return tag
     return require_tag("/".join([new, *tag.split("/")[old.count("/") + 1 :]]))
+
+
+def _renamed_fact(fact: tuple[str, ...], rename: Callable[[str], str]) -> tuple[str, ...]:
+    if fact[0] == QUERY_RULE:
+        return standing.renamed_rule(fact, rename)
+    return fact[0], *map(rename, fact[1:])
 
 
 def _without_loops(facts: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:

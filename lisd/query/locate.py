@@ -14,6 +14,14 @@ def canonical(path: AnyPath) -> bytes:
     return os.path.normpath(os.path.join(os.path.realpath(folder), name))
 
 
+def file_of(address: AnyPath) -> bytes | None:
+    """The file on disk that holds a document."""
+    text = os.fspath(address)
+    while text and not os.path.isfile(text):
+        text = text.rpartition("#")[0]
+    return canonical(text) if text else None
+
+
 def locate(files: Files, path: AnyPath) -> Entry | None:
     text = os.fspath(path)
     if not text or "\0" in text or not _is_encodable(text):
@@ -22,17 +30,23 @@ def locate(files: Files, path: AnyPath) -> Entry | None:
         return entry
     position = len(text)
     while (position := text.rfind("#", 0, position)) > 0:
-        if mailbox := _file(files, text[:position]):
-            return files.get(mailbox.path, text[position + 1 :].strip("<>"))
+        if container := _file(files, text[:position]):
+            return _part(files, container.path, text[position + 1 :])
     return None
 
 
 def _file(files: Files, path: str) -> Entry | None:
     entry = files.get(os.fsencode(path)) or files.get(canonical(path))
-    if entry and not entry.reason:
+    entry = entry or files.get(os.path.abspath(os.fsencode(path)))  # its folder became a link
+    if entry and entry.digest:
         return entry
     target = files.get(os.path.realpath(os.fsencode(path)))
-    return target if target and not target.reason else entry
+    return target if target and target.digest else entry
+
+
+def _part(files: Files, path: bytes, name: str) -> Entry | None:
+    """People copy a name with the brackets in which it stands."""
+    return files.get(path, name) or files.get(path, name.strip("<>"))
 
 
 def _is_encodable(path: str) -> bool:
@@ -44,8 +58,8 @@ def _is_encodable(path: str) -> bool:
 
 
 def documents_of(files: Files, entry: Entry) -> list[int]:
-    """A file's document, or a mailbox's messages."""
-    entries = [entry] if entry.part or entry.document is not None else files.messages(entry.path)
+    """A file's document, or those in a container."""
+    entries = files.parts(entry.path) if entry.is_container else [entry]
     return [entry.document for entry in entries if entry.document is not None]
 
 

@@ -5,9 +5,9 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from itertools import islice
 from pathlib import Path
-from typing import Any
-from weakref import WeakValueDictionary
+from typing import Any, ClassVar
 
 import lmdb
 
@@ -15,12 +15,14 @@ from lisd.model.errors import DamagedStoreError, StoreError
 from lisd.store.journal import sync_folder
 from lisd.store.records import BadRecordError
 from lisd.store.schema import TABLES
-from lisd.store.seal import Seal
+from lisd.store.seal import Seal, verify_pages
 from lisd.store.table import Table
 
 _HEADROOM = 256 << 20
 _READERS = 1024
-_DAMAGE = (
+_ROWS_PER_COMMIT = 20_000
+DAMAGE = (
+    BadRecordError,
     lmdb.CorruptedError,
     lmdb.IncompatibleError,
     lmdb.InvalidError,
@@ -63,10 +65,12 @@ class Tables(dict[str, Table]):
 
 
 class Database:
-    """Shared by all threads of a process, since LMDB allows one environment per file."""
+    """Shared by all threads of a process, since LMDB allows one environment per file.
 
-    _opened: "WeakValueDictionary[Path, Database]" = WeakValueDictionary()  # noqa: RUF012
-    _opening = threading.Lock()
+    The environment is opened on demand, so `close` only costs other users a moment.
+    """
+
+    _known: ClassVar[dict[Path, "Database"]] = {}
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -75,43 +79,68 @@ class Database:
         self._seal = Seal(self.file)
         self._handles: dict[str, Any] = {}
         self._headroom = _HEADROOM
-        self._active = 0
-        self._idle = threading.Condition()
-
-    def __del__(self) -> None:
-        if self._environment:
-            self._environment.close()
+        self._changed = threading.Condition()  # guards the environment, and all below
+        self._users: list[int] = []  # a thread for each transaction
+        self._reopening = 0  # threads that wait for the transactions to end, which bars new ones
+        self._should_close = False
 
     @classmethod
     def at(cls, folder: Path) -> "Database":
-        with cls._opening:
-            return cls._opened.setdefault(folder, cls(folder))
+        return cls._known.setdefault(folder, cls(folder))
+
+    def close(self) -> None:
+        """Now, or when the last transaction ends. It never waits, so a finalizer may call it."""
+        self._should_close = True
+        if self._changed.acquire(blocking=False):
+            try:
+                if not (self._users or self._reopening):
+                    self._close()
+            finally:
+                self._changed.release()
+
+    @classmethod
+    def find_damage(cls) -> DamagedStoreError | None:
+        """In any database that this process has open. It does without LMDB."""
+        for database in list(cls._known.values()):
+            if (database._users or database._reopening) and (
+                problems := verify_pages(database.file)
+            ):
+                return damaged(database.folder.parent, problems[0])
+        return None
+
+    def _close(self) -> None:
+        environment, self._environment, self._should_close = self._environment, None, False
+        if environment:
+            environment.close()
 
     @classmethod
     def create(cls, folder: Path) -> "Database":
         _make_folder(folder)
         database = cls.at(folder)
-        with database._errors(), database._seal.opened(), database._idle:
-            database._open(write=True, create=True)
+        with database._errors(), database._seal.opened(), database._changed:
+            database._reopen(write=True, create=True)
         sync_folder(folder)
         return database
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[Tables]:
-        """Commits unless the body raises. A thread must not nest transactions."""
+        """Commits unless the body raises. A thread must not write while it reads."""
         if problems := self._seal.problems():
             raise damaged(self.folder.parent, problems[0])
         with self._errors(), self._seal.opened() if write else nullcontext():
-            with self._idle:
-                transaction = self._begin(write)
-                self._active += 1
+            thread = threading.get_ident()
+            with self._changed:
+                self._changed.wait_for(lambda: not self._reopening or thread in self._users)
+                transaction = self._begin(write, thread)
             try:
                 with transaction:
                     yield Tables(transaction, self._handles)
             finally:
-                with self._idle:
-                    self._active -= 1
-                    self._idle.notify_all()
+                with self._changed:
+                    self._users.remove(thread)
+                    if self._should_close and not self._users:
+                        self._close()
+                    self._changed.notify_all()
 
     def copy_to(self, folder: Path) -> "Database":
         """The last commit, without its free pages. Writers go on meanwhile."""
@@ -125,6 +154,20 @@ class Database:
         sync_folder(folder)
         return copy
 
+    def rewrite_to(self, folder: Path) -> "Database":
+        """Like `copy_to`, but row by row: a copied page keeps deleted keys and bits of values."""
+        copy = Database.create(folder)
+        copy._headroom += self.file.stat().st_size // 2
+        with self.transaction() as source:
+            for name, handle in self._handles.items():
+                rows, added = iter(source.transaction.cursor(handle)), _ROWS_PER_COMMIT
+                while added == _ROWS_PER_COMMIT:
+                    with copy.transaction(write=True) as target:
+                        cursor = target.transaction.cursor(copy._handles[name])
+                        _, added = cursor.putmulti(islice(rows, _ROWS_PER_COMMIT), append=True)
+        copy._headroom = _HEADROOM
+        return copy
+
     def bytes_in_use(self) -> int:
         with self.transaction() as tables:
             stats = [tables.transaction.stat(handle) for handle in self._handles.values()]
@@ -132,28 +175,39 @@ class Database:
             s["psize"] * (s["branch_pages"] + s["leaf_pages"] + s["overflow_pages"]) for s in stats
         )
 
-    def _begin(self, write: bool) -> "lmdb.Transaction[bytes]":
-        environment = self._environment
-        if environment is None or (write and not self._has_room(environment)):
-            environment = self._open(write)
-        if write:
-            environment.reader_check()  # a killed reader would pin old pages for ever
+    def _begin(self, write: bool, thread: int) -> "lmdb.Transaction[bytes]":
         while True:
+            self._users.append(thread)  # first, so that no finalizer closes the environment
             try:
-                return environment.begin(write=write)
+                environment = self._environment
+                if environment and (not write or self._has_room(environment)):
+                    if write:
+                        environment.reader_check()  # a killed reader would pin old pages for ever
+                    return environment.begin(write=write)
             except lmdb.MapResizedError:
-                environment = self._open(write)
+                pass
+            except BaseException:
+                self._users.remove(thread)
+                raise
+            self._users.remove(thread)
+            self._reopen(write)
 
     def _has_room(self, environment: lmdb.Environment) -> bool:
         free = environment.info()["map_size"] - self.file.stat().st_size
         return not environment.flags()["readonly"] and free >= self._headroom // 2
 
-    def _open(self, write: bool, create: bool = False) -> lmdb.Environment:
+    def _reopen(self, write: bool, create: bool = False) -> None:
+        self._reopening += 1
+        try:
+            self._changed.wait_for(lambda: not self._users)
+            self._close()
+            self._environment = self._open(write, create)
+        finally:
+            self._reopening -= 1
+            self._changed.notify_all()
+
+    def _open(self, write: bool, create: bool) -> lmdb.Environment:
         """Readers open read-only, because opening tables for writing waits for the writer."""
-        self._idle.wait_for(lambda: not self._active)
-        if self._environment:
-            self._environment.close()
-            self._environment = None
         size = 0 if create else self.file.stat().st_size
         environment = lmdb.open(
             str(self.folder),
@@ -172,7 +226,6 @@ class Database:
         except lmdb.Error:
             environment.close()
             raise
-        self._environment = environment
         return environment
 
     @contextmanager
@@ -182,7 +235,7 @@ class Database:
         except lmdb.MapFullError:
             self._headroom *= 2
             raise MapFull from None
-        except (*_DAMAGE, BadRecordError) as error:
+        except DAMAGE as error:
             raise damaged(self.folder.parent, error) from error
         except lmdb.DiskError as error:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)) from error

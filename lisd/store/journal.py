@@ -4,46 +4,14 @@ import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from lisd.model.errors import StoreError
+from lisd.model.marks import Marks as Marks
+from lisd.store.events import Event as Event
+from lisd.store.events import Fact as Fact
+from lisd.store.events import event_of, record_of
 
 _HEADER = rb'{"start": (\d+)}'
-
-
-class Place(NamedTuple):
-    """How the journal names a document."""
-
-    path: bytes
-    part: str
-    digest: bytes
-
-
-class Marks(NamedTuple):
-    """Everything said about one document through lisd. As an event, it replaces what was said."""
-
-    place: Place
-    tags: tuple[str, ...] = ()
-    automatic: tuple[str, ...] = ()
-    rejected: tuple[str, ...] = ()
-    was: tuple[Place, ...] = ()  # earlier places of the document, whose marks these succeed
-
-    @property
-    def is_live(self) -> bool:
-        return True
-
-    def is_empty(self) -> bool:
-        return not (self.tags or self.automatic or self.rejected)
-
-
-class Fact(NamedTuple):
-    """A statement about the library starts or stops holding, such as ("rule", "a", "b")."""
-
-    statement: tuple[str, ...]
-    holds: bool = True
-
-
-Event = Marks | Fact
 
 
 def sync_folder(folder: Path) -> None:
@@ -70,8 +38,7 @@ class LostJournalError(StoreError):
 
     def __init__(self, path: Path) -> None:
         super().__init__(
-            f"{path} is missing or has been cut short. Run `lisd rebuild`, which writes it again "
-            "from the database, or restore it from a backup."
+            f"{path} is missing, cut short or older than the database. Run `lisd rebuild`."
         )
 
 
@@ -106,10 +73,13 @@ class Journal:
             with self.path.open("rb") as lines:
                 lines.seek(position - start)
                 for line in lines:
-                    if not line.endswith(b"\n"):
+                    try:
+                        if line.strip() and not re.match(_HEADER, line):
+                            events.append(self._decode(line, position - start))
+                    except StoreError:
+                        if line.endswith(b"\n"):
+                            raise
                         break
-                    if line.strip() and not re.match(_HEADER, line):
-                        events.append(self._decode(line, position - start))
                     position += len(line)
         return events, position
 
@@ -118,7 +88,9 @@ class Journal:
         start, lines = self.extent()[0], _lines(events)
         with self.path.open("r+b") as file:
             file.truncate(position - start)
-            file.seek(position - start)
+            file.seek(max(position - start - 1, 0))
+            if file.read(1) not in (b"", b"\n"):  # an editor has left the last line open
+                lines = b"\n" + lines
             file.write(lines)
             file.flush()
             os.fsync(file.fileno())
@@ -134,13 +106,8 @@ class Journal:
         import json  # here, since a query reads no journal
 
         try:
-            record = json.loads(line)
-            if "fact" in record:
-                return Fact(tuple(record["fact"]), record["holds"])
-            lists = (tuple(record.get(key, ())) for key in ("tags", "automatic", "rejected"))
-            was = tuple(map(_place, record.get("was", ())))
-            return Marks._make((_place(record), *lists, was))
-        except (ValueError, KeyError, TypeError) as error:
+            return event_of(json.loads(line))
+        except (ValueError, OverflowError, RecursionError) as error:
             raise StoreError(
                 f"the line at byte {offset} of {self.path} is damaged ({error}). "
                 "Run `lisd rebuild`. If that fails too, repair or delete the line first."
@@ -150,25 +117,4 @@ class Journal:
 def _lines(events: Iterable[Event]) -> bytes:
     import json
 
-    return "".join(json.dumps(_encode(event)) + "\n" for event in events).encode()
-
-
-def _place(record: dict[str, Any]) -> Place:
-    return Place(os.fsencode(record["path"]), record.get("part", ""), bytes.fromhex(record["hash"]))
-
-
-def _encode_place(place: Place) -> dict[str, Any]:
-    part = {"part": place.part} if place.part else {}
-    return {"path": os.fsdecode(place.path), **part, "hash": place.digest.hex()}
-
-
-def _encode(event: Event) -> dict[str, Any]:
-    if isinstance(event, Fact):
-        return {"fact": event.statement, "holds": event.holds}
-    lists = {
-        "tags": event.tags,
-        "automatic": event.automatic,
-        "rejected": event.rejected,
-        "was": [_encode_place(place) for place in event.was],
-    }
-    return _encode_place(event.place) | {key: items for key, items in lists.items() if items}
+    return "".join(json.dumps(record_of(event)) + "\n" for event in events).encode()

@@ -3,11 +3,14 @@
 import errno
 import fcntl
 import os
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from lisd.model.errors import StoreError
+
+_holders: set[tuple[int, Path]] = set()  # of writer locks: a thread and a store
 
 
 @contextmanager
@@ -30,11 +33,16 @@ def writer_lock(store: Path) -> Iterator[None]:
     """Guards the journal, the pointer and every database of a store.
 
     The next writer waits inside a turnstile. A bulk load must pass it between two batches, so
-    it cannot take the lock back from under `lisd tag`.
+    it cannot take the lock back from under `lisd tag`. A thread that holds the lock may take it
+    again.
     """
+    holder = threading.get_ident(), store
     with ExitStack() as stack:
-        with locked(store / "turnstile.lock"):
-            stack.enter_context(locked(store / "writer.lock"))
+        if holder not in _holders:
+            with locked(store / "turnstile.lock"):
+                stack.enter_context(locked(store / "writer.lock"))
+            _holders.add(holder)
+            stack.callback(_holders.discard, holder)
         yield
 
 

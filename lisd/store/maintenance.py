@@ -2,10 +2,13 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 
 from lisd.model.errors import DamagedStoreError, StoreError
+from lisd.store.database import Database
 from lisd.store.locks import locked, writer_lock
+from lisd.store.meta import MUST_PURGE, REMOVED_SINCE, Meta
+from lisd.store.snapshot import Version
 from lisd.store.store import MAINTENANCE_LOCK, Store
 
 _DATABASE_FILES = {"data.mdb", "lock.mdb", "seal"}
@@ -13,12 +16,13 @@ _LEAST_WASTE = 4 << 20
 
 
 @contextmanager
-def maintenance(store: Store) -> Iterator[None]:
+def maintenance(store: Store, *, wait: bool = False) -> Iterator[None]:
     """Afterwards, every database but the current one is deleted."""
     with ExitStack() as stack:
         try:
-            with writer_lock(store.folder):  # a writer may hold it briefly, to compact the journal
-                stack.enter_context(locked(store.folder / MAINTENANCE_LOCK, wait=False))
+            # A writer may hold it briefly, to compact the journal.
+            with nullcontext() if wait else writer_lock(store.folder):
+                stack.enter_context(locked(store.folder / MAINTENANCE_LOCK, wait=wait))
         except BlockingIOError:
             raise StoreError("another rebuild or backup of this store is running") from None
         stack.callback(_delete_unused_databases, store)
@@ -34,10 +38,27 @@ def compact(store: Store) -> None:
     with suppress(StoreError, OSError), maintenance(store):  # a full disk is no failure here
         with store.read() as snapshot:
             version = snapshot.version
-        copy = store.database().copy_to(store.new_folder())
-        with writer_lock(store.folder), store.read() as snapshot:
-            if snapshot.version == version:
-                store.switch_to(copy)
+        _switch_if_at(version, store, store.database().copy_to(store.new_folder()))
+
+
+def scrub(store: Store, version: Version) -> bool:
+    """Switch to a copy without a trace of deleted rows, unless anyone has written since `version`.
+
+    Needs `maintenance`.
+    """
+    store.release()
+    copy = store.database().rewrite_to(store.new_folder())
+    with copy.transaction(write=True) as tables:
+        meta = Meta(tables["meta"])
+        meta[REMOVED_SINCE], meta[MUST_PURGE] = 0.0, False
+    return _switch_if_at(version, store, copy)
+
+
+def _switch_if_at(version: Version | None, store: Store, copy: Database) -> bool:
+    with writer_lock(store.folder), store.read() as snapshot:
+        if snapshot.version == version:
+            store.switch_to(copy)
+        return snapshot.version == version
 
 
 def _delete_unused_databases(store: Store) -> None:
@@ -45,4 +66,5 @@ def _delete_unused_databases(store: Store) -> None:
         current = store.database().folder
         for folder in store.folder.glob("db-*"):
             if folder != current and {f.name for f in folder.iterdir()} <= _DATABASE_FILES:
+                Database.at(folder).close()
                 shutil.rmtree(folder)

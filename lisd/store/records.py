@@ -2,7 +2,7 @@
 """msgpack records."""
 
 import datetime
-from collections.abc import Callable
+import threading
 from typing import Any, Final
 
 import msgpack
@@ -22,10 +22,19 @@ def _unpack_date(code: int, data: bytes) -> datetime.date:
     return datetime.date.fromordinal(int.from_bytes(data))
 
 
-# Setting a packer up costs more than packing a record.
-pack: Callable[[object], bytes] = msgpack.Packer(
-    default=_pack_date, unicode_errors="surrogateescape"
-).pack
+# Setting a packer up costs more than packing a record, and threads cannot share one.
+_local: Final = threading.local()
+
+
+def pack(record: object) -> bytes:
+    try:
+        packer = _local.packer
+    except AttributeError:
+        packer = _local.packer = msgpack.Packer(
+            default=_pack_date, unicode_errors="surrogateescape"
+        )
+    packed: bytes = packer.pack(record)
+    return packed
 
 
 def unpack(data: bytes) -> Any:

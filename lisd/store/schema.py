@@ -2,7 +2,7 @@
 
 TABLES = (
     *("meta", "numbers", "columns", "quantities", "marks", "tags"),
-    *("files", "messages", "parts", "skipped", "contents"),
+    *("files", "parts", "skipped", "contents"),
     *("documents", "texts", "outlines", "sequences"),
     *("words", "terms", "stems", "postings"),
     *("prose", "recurrences", "key phrases", "key terms"),

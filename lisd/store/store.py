@@ -13,12 +13,13 @@ from lisd.model.errors import StoreError
 from lisd.store.database import Database, MapFull, Tables, damaged
 from lisd.store.journal import Journal, replace_file, sync_folder
 from lisd.store.locks import locked, writer_lock
-from lisd.store.meta import COMPACTED_JOURNAL, GENERATION, JOURNAL, Meta
+from lisd.store.meta import ANALYSIS, COMPACTED_JOURNAL, GENERATION, JOURNAL, Meta
 from lisd.store.snapshot import Cache, Snapshot, Transaction, Version
+from lisd.text import VERSION
 
-FORMAT = 1
+FORMAT = 2
 MAINTENANCE_LOCK = "maintenance.lock"  # held by a rebuild or a backup
-_OURS = r"(format|current|journal|settings)(\..*|~)?|db-[0-9a-f]+|[a-z-]+\.lock|lost\+found"
+_OURS = r"(format|current|journal|settings)(\..*|~)?|db-[0-9a-f]+|[a-z-]+\.lock|lost\+found|ocr"
 _SMALL_JOURNAL = 1 << 20
 T = TypeVar("T")
 
@@ -38,7 +39,10 @@ class Store:
         with self._errors():
             if not (folder / "format").exists():
                 self._create()
-            self._check_format()
+            self.check_format()
+
+    def __del__(self) -> None:
+        self.release()
 
     @contextmanager
     def read(self) -> Iterator[Snapshot]:
@@ -68,6 +72,7 @@ class Store:
         with database.transaction(write=True) as tables:
             cache = _valid(kept, database, tables)
             transaction = Transaction(tables, cache)
+            self._check_analysis(transaction.meta)
             transaction.unapplied, end = self.journal.read(transaction.meta[JOURNAL])
             if not transaction.unapplied:
                 end = self._compact_journal(transaction, end)
@@ -85,6 +90,15 @@ class Store:
             self.switch_to(database)
         return result
 
+    def _check_analysis(self, meta: Meta) -> None:
+        """Words that two versions have stemmed must not mix."""
+        if not meta[GENERATION]:
+            meta[ANALYSIS] = VERSION
+        elif meta[ANALYSIS] != VERSION:
+            raise StoreError(
+                f"another lisd has upgraded the store in {self.folder}. Start this one again."
+            )
+
     def _compact_journal(self, transaction: Transaction, end: int) -> int:
         """Each edit of a tagged file adds a line, so the journal is rewritten when it doubles."""
         size = end - self.journal.extent()[0]
@@ -100,7 +114,9 @@ class Store:
 
     def release(self) -> None:
         """Let go of the database and the caches until they are next needed."""
-        self._current = None
+        current, self._current = self._current, None
+        for database in filter(None, (current, self._pinned)):
+            database.close()
         self._read_cache = self._write_cache = Cache(None)
 
     def database(self) -> Database:
@@ -112,6 +128,8 @@ class Store:
             raise damaged(self.folder, "`current` is missing, or is not a link") from error
         current = self._current
         if current is None or current.folder.name != name:
+            if current:
+                current.close()
             current = self._current = Database.at(self.folder / name)
         return current
 
@@ -148,9 +166,21 @@ class Store:
             self.journal.path.touch(mode=0o600)
             if not os.path.lexists(self._pointer) and not self.journal.extent()[1]:
                 self.switch_to(self.new_database())
+            self.note_format()
+
+    def is_outdated(self) -> bool:
+        """Whether its format or its analysis of words is another than this lisd's."""
+        if self.check_format() < FORMAT:
+            return True
+        with suppress(StoreError), self.read() as snapshot:  # damage is for the next use to report
+            return snapshot.meta[GENERATION] > 0 and snapshot.meta[ANALYSIS] != VERSION
+        return False
+
+    def note_format(self) -> None:
+        with self._errors():
             replace_file(self.folder / "format", b"%d\n" % FORMAT)
 
-    def _check_format(self) -> None:
+    def check_format(self) -> int:
         found = (self.folder / "format").read_text(errors="replace").strip()
         if not found.isdecimal():
             raise StoreError(f"{self.folder / 'format'} is damaged. Delete it and try again.")
@@ -159,6 +189,7 @@ class Store:
                 f"the store in {self.folder} has format {found}, and this lisd reads format "
                 f"{FORMAT}. Upgrade lisd; the store has not been touched."
             )
+        return int(found)
 
     @contextmanager
     def _errors(self) -> Iterator[None]:

@@ -1,21 +1,21 @@
 """The journal as applied so far, in a form that can be looked up."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from xxhash import xxh3_128_digest
+from xxhash import xxh3_64_digest, xxh3_128_digest
 
+from lisd.model.marks import Marks, Place
+from lisd.model.signs import signs_of_marks
 from lisd.model.tags import Entailment
-from lisd.store.journal import Fact, Marks, Place
+from lisd.store.events import FOLDER, Fact, marks_of, record_of
+from lisd.store.events import RULE as RULE
 from lisd.store.meta import FACTS, Meta
 from lisd.store.records import encode, pack, unpack
 from lisd.store.table import Table
 
-# Kinds of facts.
-FOLDER = "folder"  # path
-RULE = "rule"  # premise, conclusion
-MANUAL = "manual"  # tag
+_PLACE, _SIGN, _UNSETTLED = b"p", b"s", b"u"  # how the keys of the marks table begin
 
 
 class Facts:
@@ -51,17 +51,8 @@ class Facts:
         self._meta[FACTS] = tuple(self._statements)
 
 
-def _home(path: bytes, part: str) -> bytes:
-    return xxh3_128_digest(path + b"\0" + encode(part))
-
-
-def _keys(place: Place) -> tuple[bytes, bytes]:
-    home = _home(place.path, place.part)
-    return b"p" + home + place.digest, b"d" + place.digest + home
-
-
 class MarksTable:
-    """Marks by place and by content. They stay when their document goes."""
+    """Marks by place and by sign, and the addresses at which identity is yet to be settled."""
 
     def __init__(self, table: Table) -> None:
         self._table = table
@@ -70,31 +61,50 @@ class MarksTable:
         return len(self._table) > 0
 
     def __iter__(self) -> Iterator[Marks]:
-        return self._scan(b"p")
+        return (marks_of(unpack(data)) for _, data in self._table.scan(_PLACE))
 
     def get(self, place: Place) -> Marks:
-        data = self._table.get(_keys(place)[0])
-        return Marks(place) if data is None else _decode(data)
+        return self._get(_key(place)) or Marks(place)
 
-    def at(self, path: bytes, part: str) -> list[Marks]:
-        """Those of whatever content has been there."""
-        return list(self._scan(b"p" + _home(path, part)))
+    def live(self, place: Place) -> Marks:
+        """Those that belong on a document at this place."""
+        marks = self.get(place)
+        return marks if marks.is_live else Marks(place)
 
-    def of_content(self, digest: bytes) -> list[Marks]:
-        return [marks for marks in self._scan(b"d" + digest) if marks.place.digest == digest]
+    def with_signs(self, signs: Iterable[bytes]) -> list[Marks]:
+        prefixes = [_SIGN + xxh3_64_digest(sign) for sign in signs]
+        keys = {key[len(p) :]: None for p in prefixes for key, _ in self._table.scan(p)}
+        return [marks for key in keys if (marks := self._get(key))]
+
+    def has_sign(self, sign: bytes, but: Place | None = None) -> bool:
+        prefix, own = _SIGN + xxh3_64_digest(sign), but and _key(but)
+        return any(key[len(prefix) :] != own for key, _ in self._table.scan(prefix))
 
     def apply(self, marks: Marks) -> None:
         for place in (*marks.was, marks.place):
-            for key in _keys(place):
-                self._table.delete(key)
-        if not marks.is_empty():
-            for key in _keys(marks.place):
-                self._table.put(key, pack(marks[:-1]))
+            if old := self._get(key := _key(place)):
+                self._table.delete(_PLACE + key)
+                for sign in signs_of_marks(old):
+                    self._table.delete(_SIGN + xxh3_64_digest(sign) + key)
+        if not marks.is_deletion():
+            self._table.put(_PLACE + key, pack(record_of(marks._replace(was=()))))
+            for sign in signs_of_marks(marks):
+                self._table.put(_SIGN + xxh3_64_digest(sign) + key, b"")
 
-    def _scan(self, prefix: bytes) -> Iterator[Marks]:
-        return (_decode(data) for _, data in self._table.scan(prefix))
+    def unsettle(self, path: bytes, part: str) -> None:
+        self._table.put(_UNSETTLED + _key(Place(path, part, b"")), pack((path, part)))
+
+    def unsettled(self) -> list[tuple[bytes, str]]:
+        return [unpack(data) for _, data in self._table.scan(_UNSETTLED)]
+
+    def clear_unsettled(self) -> None:
+        for key in [key for key, _ in self._table.scan(_UNSETTLED)]:
+            self._table.delete(key)
+
+    def _get(self, key: bytes) -> Marks | None:
+        data = self._table.get(_PLACE + key)
+        return None if data is None else marks_of(unpack(data))
 
 
-def _decode(data: bytes) -> Marks:
-    place, *lists = unpack(data)
-    return Marks(Place._make(place), *lists)
+def _key(place: Place) -> bytes:
+    return xxh3_128_digest(b"\0".join((place.path, encode(place.part), place.digest)))

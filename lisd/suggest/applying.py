@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from lisd.ingest.marking import edit_documents, giving
 from lisd.ingest.reconcile import reconcile
 from lisd.model.errors import NotIndexedError, UsageError
+from lisd.model.marks import Marks
 from lisd.model.tags import distinct, without
 from lisd.query.locate import canonical
 from lisd.store.documents import Document
-from lisd.store.journal import Marks
 from lisd.store.store import Store
 from lisd.suggest.advise import Wanted
 from lisd.suggest.results import NO_FILE, Advice

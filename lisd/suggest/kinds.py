@@ -11,7 +11,7 @@ from lisd.query.fields.taxonomy import folder_condition
 from lisd.query.language.syntax import Value, to_text
 from lisd.store.attributes import attribute_term
 from lisd.store.columns import TAGGED, Column
-from lisd.store.userdata import MANUAL
+from lisd.store.events import MANUAL
 from lisd.suggest.corpus import Corpus
 from lisd.suggest.newcomer import Newcomer
 from lisd.suggest.results import Among, KindName

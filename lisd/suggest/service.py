@@ -155,7 +155,7 @@ class Suggestions:
                 newcomer = sources.succeeding(snapshot, path, part, newcomer)
                 advice.append(Advice(os.fsdecode(path), part, advise(corpus, newcomer, wanted)))
         if failure and not advice:
-            raise LisdError(f"cannot read {name}: {failure.reason}")
+            raise LisdError(f"cannot read {name}: {failure.reason.text}")
         return advice
 
 

@@ -35,7 +35,7 @@ def files_below(store: Store, folder: AnyPath) -> list[str]:
 def stored_or_path(snapshot: Snapshot, file: AnyPath) -> list[int] | bytes:
     """The file's documents if the store has them as they are now, else the path to read."""
     entry = locate(snapshot.files, file)
-    if entry and not entry.reason and (entry.part or _is_current(entry)):
+    if entry and not entry.is_left_out and (entry.part or _is_current(entry)):
         return documents_of(snapshot.files, entry)
     return entry.path if entry else canonical(file)
 

@@ -9,6 +9,7 @@ from types import GeneratorType
 from typing import Any, Generic, TypeVar
 
 from lisd.model.errors import LisdError
+from lisd.model.reasons import Cause, Reason, UnreadableError
 from lisd.workers.pool import LocalWorkers
 from lisd.workers.process import TooSlowError, WorkerLostError
 
@@ -28,7 +29,7 @@ REMOTE_WIDTH = 32
 class Failure:
     """Stands for the result of an item that raised, crashed, hung or ran out of memory."""
 
-    reason: str
+    reason: Reason
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,10 +146,14 @@ def _machine_workers() -> LocalWorkers:
 
 
 def _failure(error: Exception) -> Failure:
-    if isinstance(error, LisdError):
-        reason = str(error)
-    elif isinstance(error, MemoryError):
-        reason = "needs too much memory to read"
-    else:
-        reason = f"the reader failed ({type(error).__name__}: {str(error)[:200]})"
-    return Failure(reason.encode(errors="replace").decode())
+    if isinstance(error, MemoryError):
+        error = UnreadableError("needs too much memory to read", Cause.MEMORY)
+    elif isinstance(error, WorkerLostError):
+        cause = Cause.TIME if isinstance(error, TooSlowError) else Cause.CRASH
+        error = UnreadableError(str(error), cause)
+    elif not isinstance(error, UnreadableError):
+        failed = f"the reader failed ({type(error).__name__}: {str(error)[:200]})"
+        # A library that cannot be loaded is a sign of too little memory, or of a broken install.
+        cause = Cause.IO if isinstance(error, OSError | ImportError) else Cause.DAMAGED
+        error = UnreadableError(str(error) if isinstance(error, LisdError) else failed, cause)
+    return Failure(error.reason)

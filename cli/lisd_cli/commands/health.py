@@ -5,8 +5,19 @@ from pathlib import Path
 import typer
 
 from lisd.model.errors import LisdError
-from lisd_cli.output import empty_library, message, safe, short_path, write, write_json, write_row
-from lisd_cli.problems import problem_lines
+from lisd.operations.inspection import Status
+from lisd.operations.waiting import Waiting
+from lisd_cli.output import (
+    empty_library,
+    message,
+    plural,
+    safe,
+    short_path,
+    write,
+    write_json,
+    write_row,
+)
+from lisd_cli.problems import problem_lines, why_no_ocr
 from lisd_cli.progress import progress_bar
 from lisd_cli.session import Json, open_library
 
@@ -15,7 +26,7 @@ app = typer.Typer()
 
 @app.command()
 def status(json: Json = False) -> None:
-    """Show the store's size and health, and every file left out.
+    """Show the store's health, files left out, and waiting tags.
 
     Example: lisd status --json
     """
@@ -33,14 +44,37 @@ def status(json: Json = False) -> None:
         "Pending": f"{found.pending:,}",
         "Daemon": "running" if found.daemon else "not running",
         "Compiled": "yes" if found.compiled else "no, so indexing is slow",
-        "Left out": f"{len(found.skipped):,}",
+        "OCR": _ocr(found),
     }
     for label, fact in facts.items():
         write_row(label, [(fact, "")])
-    for line in problem_lines(found.skipped):
-        write(safe(f"  {line}"))
+    _write_list("Left out", problem_lines(found.skipped))
+    if found.abridged:
+        _write_list("In part", problem_lines(found.abridged))
+    if found.waiting:
+        _write_list("Waiting", [_waiting_line(marks) for marks in found.waiting])
+        message("Those tags' files are missing. See `lisd tag attach` and `lisd tag drop`.")
+    if found.unread and not found.ocr:
+        message(why_no_ocr())
     if not found.folders:
         message(empty_library(library.path))
+
+
+def _ocr(found: Status) -> str:
+    unread = f", {plural(found.unread, 'document')} unread" if found.unread else ""
+    return ("on" if found.ocr else "off") + unread
+
+
+def _write_list(label: str, lines: list[str]) -> None:
+    write_row(label, [(f"{len(lines):,}", "")])
+    for line in lines:
+        write(safe(f"  {line}"))
+
+
+def _waiting_line(marks: Waiting) -> str:
+    values = [f"{name}={', '.join(values)}" for name, values in marks.fields.items()]
+    line = f"{marks.id}  {short_path(marks.path, marks.part)}: {', '.join([*marks.tags, *values])}"
+    return f"{line} (now {short_path(marks.successor)}?)" if marks.successor else line
 
 
 @app.command()

@@ -6,11 +6,13 @@ import typer
 
 from lisd.library import Library
 from lisd.model.errors import UsageError
+from lisd.model.reasons import Cause
 from lisd.operations.indexing import IndexReport
 from lisd.operations.inspection import COMPILED
+from lisd.readers.ocr import is_installed
 from lisd_cli.cluster import Cluster, cluster_executor
 from lisd_cli.output import message, plural, short_path
-from lisd_cli.problems import problem_lines
+from lisd_cli.problems import problem_lines, why_no_ocr
 from lisd_cli.progress import progress_bar
 from lisd_cli.session import open_library
 
@@ -34,6 +36,8 @@ def index(folders: Folders = None, cluster: Cluster = None) -> None:
     with progress_bar() as progress, cluster_executor(cluster) as executor:
         report = library.index(*folders or (), progress=progress, executor=executor)
     summarise(library, report)
+    if report.added > 1 and 2 * report.added > library.count():
+        message("`lisd map` shows what they are about.")
 
 
 @app.command()
@@ -75,7 +79,11 @@ def summarise(library: Library, report: IndexReport, if_absent: str = "Its index
         message(f"Left out {line}")
     if len(report.skipped) > _MOST_LISTED:
         message(f"… and {len(report.skipped) - _MOST_LISTED:,} more; `lisd status` lists them.")
-    counts = {name: getattr(report, name) for name in ("added", "updated", "moved", "removed")}
+    for line in problem_lines(report.abridged)[:_MOST_LISTED]:
+        message(f"In part {line}")
+    if any(file.cause is Cause.NO_TEXT for file in report.skipped) and not is_installed():
+        message(why_no_ocr())
+    counts = report.counts()
     changes = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
     documents, concepts = library.count(), library.lattice_stats().concepts
     totals = f"{plural(documents, 'document')}, {plural(concepts, 'concept')}"

@@ -45,6 +45,11 @@ def remove(tag: Tag, files: Files = None, query: Query = None) -> None:
     message(f"Untagged {plural(change.changed, 'document')}.")
     if change.in_files:
         raise LisdError(_kept(change, tag))
+    if change.by_rule:
+        raise LisdError(
+            f"{tag} still holds for {plural(len(change.by_rule), 'document')}, such as "
+            f"{short_path(change.by_rule[0])}, by a standing rule. `lisd tag list` shows it."
+        )
     if change.entailed:
         raise LisdError(
             f"{tag} still holds for {plural(len(change.entailed), 'document')}, such as "
@@ -64,6 +69,7 @@ def list_tags(json: Json = False) -> None:
             write_json(entry)
             continue
         notes = [f"implies {tag}" for tag in entry.implies]
+        notes += [f"whatever matches {query}" for query in entry.queries]
         notes += ["manual"] if entry.manual else []
         notes += [f"{entry.automatic:,} automatic"] if entry.automatic else []
         write(f"{entry.count:7,}  {safe(entry.tag)}  {styled(', '.join(notes), 'dim')}".rstrip())
@@ -85,16 +91,29 @@ def rename(old: Tag, new: Tag) -> None:
 
 @app.command()
 def imply(
-    premise: Tag,
-    conclusion: Tag,
+    tags: Annotated[list[str], typer.Argument(metavar="[TAG] TAG", autocompletion=complete_tag)],
+    query: Annotated[
+        str | None, typer.Option(metavar="Q", help="The premise is a query, and no tag.")
+    ] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Withdraw the rule.")] = False,
 ) -> None:
-    """Add a rule that the first tag entails the second.
+    """Add a rule that the first tag, or a query, entails the last tag.
+
+    With --query, every document that matches it, now or later, has the tag.
 
     Example: lisd tag imply invoice finance
     """
-    open_library().tags.imply(premise, conclusion, holds=not remove)
-    message(f"{premise} {'no longer' if remove else 'now'} implies {conclusion}.")
+    if len(tags) != (2 if query is None else 1):
+        raise UsageError("name two tags, or give --query and one tag")
+    library, premise, conclusion = open_library(), query or _as_tag(tags[0]), _as_tag(tags[-1])
+    note = ""
+    if query is None:
+        library.tags.imply(premise, conclusion, holds=not remove)
+    elif remove:
+        library.tags.withdraw_query(query, conclusion)
+    else:
+        note = f" It matches {plural(library.tags.imply_query(query, conclusion), 'document')} now."
+    message(f"{premise} {'no longer' if remove else 'now'} implies {conclusion}.{note}")
 
 
 @app.command()
@@ -127,6 +146,28 @@ def undo_automatic() -> None:
     """
     change = open_library().tags.undo_automatic()
     message(f"Removed the automatic tags of {plural(change.changed, 'document')}.")
+
+
+@app.command()
+def attach(
+    waiting: Annotated[str, typer.Argument(metavar="OLD", help="A path or id from `lisd status`.")],
+    file: Annotated[str | None, typer.Argument(help="Default: the likely successor.")] = None,
+) -> None:
+    """Give the tags that wait for a missing file to another.
+
+    Example: lisd tag attach notes/plan.md notes/roadmap.md
+    """
+    message(f"Attached them to {short_path(open_library().tags.attach(waiting, file))}.")
+
+
+@app.command()
+def drop(waiting: Annotated[list[str], typer.Argument(metavar="OLD...")]) -> None:
+    """Delete the tags that wait for missing files, or in a folder.
+
+    Example: lisd tag drop notes/plan.md
+    """
+    change = open_library().tags.drop(*waiting)
+    message(f"Dropped the waiting tags of {plural(change.changed, 'document')}.")
 
 
 @app.command()

@@ -5,9 +5,11 @@ from itertools import islice
 
 from lisd.ingest.progress import Progress, quiet
 from lisd.model.errors import StoreError
+from lisd.model.marks import Marks, Place
 from lisd.operations.check.index import check_documents, check_terms, check_words
 from lisd.operations.check.lattice import check_concepts, check_descriptions
-from lisd.store.journal import Fact, Marks, Place
+from lisd.operations.check.values import check_values
+from lisd.store.events import Fact
 from lisd.store.locks import writer_lock
 from lisd.store.meta import JOURNAL
 from lisd.store.seal import verify_pages
@@ -19,7 +21,14 @@ _MOST_OF_A_KIND = 10
 
 def check(store: Store, progress: Progress | None) -> list[str]:
     progress = progress or quiet
-    checks = (check_documents, check_words, check_terms, check_descriptions, check_concepts)
+    checks = (
+        check_documents,
+        check_values,
+        check_words,
+        check_terms,
+        check_descriptions,
+        check_concepts,
+    )
     problems: list[str] = []
     try:
         progress("Checking", 0, len(checks) + 1)
@@ -62,5 +71,5 @@ def _outcome(events: list[Fact | Marks]) -> dict[Place | tuple[str, ...], object
             state[event.statement] = event.holds
         else:
             state |= dict.fromkeys(event.was)
-            state[event.place] = None if event.is_empty() else event[1:4]
+            state[event.place] = None if event.is_deletion() else (event.said, event.trail)
     return {key: value for key, value in state.items() if value}

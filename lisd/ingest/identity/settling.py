@@ -1,0 +1,131 @@
+"""Feeding the decision from the store, and recording its verdict.
+
+A commit only notes the addresses at which marks may be at stake. They stay noted, through a crash
+too, until a transaction settles them.
+"""
+
+import os
+import time
+from collections.abc import Iterable
+from functools import cache
+
+from lisd.ingest.identity.decision import Verdict, decide
+from lisd.ingest.identity.likeness import Likeness, Wording
+from lisd.ingest.identity.pairing import Sighting
+from lisd.ingest.scan import absent_roots, known_roots, root_of, stamp_now
+from lisd.ingest.writer import Writer
+from lisd.model.marks import Marks, Place, Trace
+from lisd.model.signs import address_sign, content_sign, signs_of
+from lisd.store.documents import Entry
+from lisd.store.snapshot import Snapshot
+from lisd.text.words import fold
+
+
+def trace_of(entry: Entry) -> Trace:
+    """Without a sketch. A container's stamp says nothing of one of its parts."""
+    inode, size, modified, _ = entry.stamp
+    return Trace(uid=entry.uid) if entry.part else Trace(inode, modified, size, entry.uid)
+
+
+def wording_of(snapshot: Snapshot, entry: Entry) -> Wording:
+    return Wording(() if entry.document is None else snapshot.documents.text(entry.document))
+
+
+def note_arrival(writer: Writer, entry: Entry) -> None:
+    table = writer.transaction.marks
+    if table and any(map(table.has_sign, signs_of(entry.place, trace_of(entry)))):
+        table.unsettle(entry.path, entry.part)
+
+
+def note_departure(writer: Writer, entry: Entry) -> None:
+    table = writer.transaction.marks
+    if table and not table.live(entry.place).is_deletion():
+        table.unsettle(entry.path, entry.part)
+
+
+def settle(writer: Writer) -> None:
+    transaction = writer.transaction
+    if not transaction.marks.unsettled():
+        return
+    case = Inquiry(transaction)
+    events = case.verdict().events
+    for event in events:
+        writer.record(event)
+    for address in {*transaction.marks.unsettled(), *(event.place.address for event in events)}:
+        entry = transaction.files.get(*address)
+        if entry and entry.document is not None and entry.place not in case.present:
+            transaction.files.distrust(entry)  # if its drive returns, it must be looked at again
+    for place, entry in case.present.items():
+        assert entry.document is not None
+        record = transaction.documents[entry.document]
+        writer.update(entry.document, record.marked(transaction.marks.live(place)))
+    transaction.marks.clear_unsettled()
+
+
+class Inquiry:
+    """The marks and documents that bear on the unsettled addresses."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._away = absent_roots(known_roots(snapshot))
+        self._stamp = cache(stamp_now)
+        self._wording = cache(lambda place: wording_of(snapshot, self.present[place]))
+        self._documents_with = cache(self._count_documents_with)
+        self._unsettled = set(snapshot.marks.unsettled())
+        self.present: dict[Place, Entry] = {}
+        self._known: dict[Place, Marks] = {}
+
+        self._look_at(self._unsettled)
+        signs = {address_sign(*address) for address in self._unsettled}
+        self._recall(signs.union(*(signs_of(p, trace_of(e)) for p, e in self.present.items())))
+        missing = [m for p, m in self._known.items() if m.is_live and p not in self.present]
+        for kin in {marks.trail.trace.uid or marks.place.digest for marks in missing}:
+            self._look_at(snapshot.documents[d].place.address for d in snapshot.files.of_kin(kin))
+        self._recall({content_sign(place.digest) for place in self.present})
+
+    def stale_paths(self) -> set[bytes]:
+        """Marked files that have changed on disk since they were read."""
+        paths = {marks.place.path for marks in self._known.values() if marks.is_live}
+        entries = filter(None, map(self._snapshot.files.get, paths))
+        return {entry.path for entry in entries if entry.stamp != self._stamp(entry.path)}
+
+    def verdict(self) -> Verdict:
+        seen = [
+            Sighting(place, trace_of(entry), place.address in self._unsettled)
+            for place, entry in self.present.items()
+        ]
+        return decide(list(self._known.values()), seen, self, time.time_ns())
+
+    def likeness(self, marks: Marks, sighting: Sighting) -> Likeness:
+        wording = self._wording(sighting.place)
+        return wording.likeness(marks.trail.trace.sketch, self._documents_with)
+
+    def sketch(self, sighting: Sighting) -> bytes:
+        return wording_of(self._snapshot, self.present[sighting.place]).sketch()
+
+    def is_vacant(self, place: Place) -> bool:
+        files, root = self._snapshot.files, root_of(place.path, self._snapshot.facts.folders)
+        if root is None or root in self._away or files.get(*place.address):
+            return False
+        return bool(files.get(place.path)) or not os.path.lexists(place.path)
+
+    def _recall(self, signs: Iterable[bytes]) -> None:
+        found = [m for m in self._snapshot.marks.with_signs(signs) if m.place not in self._known]
+        self._known.update((marks.place, marks) for marks in found)
+        for marks in found:
+            entry = self._snapshot.files.get(*marks.place.address)
+            if entry and entry.place == marks.place:
+                self._admit(entry)
+
+    def _look_at(self, addresses: Iterable[tuple[bytes, str]]) -> None:
+        for address in addresses:
+            if entry := self._snapshot.files.get(*address):
+                self._admit(entry)
+
+    def _admit(self, entry: Entry) -> None:
+        if entry.document is not None and self._stamp(entry.path):
+            self.present[entry.place] = entry
+
+    def _count_documents_with(self, word: str) -> int:
+        vocabulary = self._snapshot.vocabulary
+        return sum(vocabulary.frequency[one.id] for one in vocabulary.spelled(fold(word.lower())))

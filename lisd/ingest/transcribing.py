@@ -1,0 +1,70 @@
+"""Filling a new database from the texts that an old one has stored. No file is read."""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor
+from functools import partial
+
+from lisd.ingest.abridging import abridged
+from lisd.ingest.analysis import Analysis, analysis_of
+from lisd.ingest.batches import Batches, Step
+from lisd.ingest.commit import Result
+from lisd.ingest.identity.settling import trace_of, wording_of
+from lisd.ingest.naming import searched_name
+from lisd.ingest.progress import Progress
+from lisd.ingest.writer import Writer
+from lisd.model.errors import LisdError
+from lisd.readers.content import Content
+from lisd.store.documents import Kept
+from lisd.store.store import Store
+from lisd.store.texts import StoredText, pack_text, unpack_extras
+from lisd.workers import Failure, run_each
+
+Analysed = tuple[Kept, Analysis | None]
+
+_PACKING = 3  # how many bytes of text a stored byte stands for, roughly
+
+
+def transcribe(
+    old: Iterable[Kept], total: int, store: Store, executor: Executor, progress: Progress
+) -> None:
+    def steps() -> Iterator[tuple[Step, int]]:
+        for kept, analysed in run_each(executor, _analyse, old, _size):
+            if isinstance(analysed, Failure):
+                name = kept.entry.path.decode(errors="replace")
+                raise LisdError(f"the stored text of {name} {analysed.reason.text}")
+            yield partial(_add, analysed=analysed), _size(kept)
+
+    Batches(store, progress).commit("Upgrading the store", steps(), total)
+
+
+def _size(kept: Kept) -> int:
+    return _PACKING * sum(map(len, kept.text.blocks)) if kept.text else 0
+
+
+def _analyse(kept: Kept) -> Analysed:
+    entry, record, text = kept
+    if record is None or text is None:
+        return kept, None
+    outline, aside = unpack_extras(text.extras)
+    own = "".join(StoredText(text.blocks)), record.type, record.title, record.author
+    content, reason = abridged(Content(*own, aside=aside, outline=outline))
+    if reason:
+        text = pack_text(content.text, content.outline, content.aside)
+        kept = Kept(entry._replace(reason=reason), record, text)
+    return kept, analysis_of(content, searched_name(entry.path, entry.member))
+
+
+def _add(writer: Writer, analysed: Analysed) -> Result:
+    (entry, record, text), analysis = analysed
+    transaction = writer.transaction
+    if record and text and analysis:
+        marks = transaction.marks.get(entry.place)
+        record = record._replace(language=analysis.language)
+        if marks.is_live and not marks.is_deletion():
+            record = record.marked(marks)
+        entry = entry._replace(document=writer.add(record, analysis, text))
+        if not marks.is_deletion() and not marks.trail.trace.sketch:
+            trace = trace_of(entry)._replace(sketch=wording_of(transaction, entry).sketch())
+            writer.record(marks._replace(trail=marks.trail._replace(trace=trace)))
+    transaction.files.put(entry)
+    return []
