@@ -65,6 +65,10 @@ def mailbox_of(lines: list[str]) -> bytes:
     )
 
 
+def files_of(lines: list[str]) -> dict[str, bytes]:
+    return {f"{n}.txt": make.text(lines[n : n + PAGE]) for n in range(0, len(lines), PAGE)}
+
+
 def scaling(data: Path, scratch: Path) -> None:
     lines = corpus_lines(data)
     makers: dict[str, Callable[[list[str]], bytes]] = {
@@ -75,8 +79,16 @@ def scaling(data: Path, scratch: Path) -> None:
             [" ".join(lines[n : n + PAGE]) for n in range(0, len(lines), PAGE)]
         ),
         "mbox": mailbox_of,
+        "mbox.gz": lambda lines: gzip.compress(mailbox_of(lines), 1),
+        "txt.gz": lambda lines: gzip.compress(make.text(lines), 1),
+        "zip": lambda lines: make.package(files_of(lines)),
+        "tar.gz": lambda lines: make.tar(files_of(lines), "gz"),
+        "zip.zip": lambda lines: make.package({"in.zip": make.package(files_of(lines))}),
+        "portfolio.pdf": lambda lines: make.portfolio(files_of(lines)),
+        "winmail.dat": lambda lines: make.winmail(files_of(lines)),
+        "attached.eml": lambda lines: make.mail(["body"], attachments=files_of(lines)),
     }
-    print(f"{'format':12}{'200 pages':>22}{'2,000 pages':>22}   time ratio")
+    print(f"{'format':14}{'200 pages':>22}{'2,000 pages':>22}   time ratio")
     for extension, maker in makers.items():
         paths = [scratch / f"{pages}.{extension}" for pages in (1, 200, 2000)]
         for path, pages in zip(paths, (1, 200, 2000), strict=True):
@@ -88,7 +100,7 @@ def scaling(data: Path, scratch: Path) -> None:
         cells = "".join(
             f"{seconds * 1000:10.1f} ms{memory:5.0f} MiB" for seconds, memory in (small, large)
         )
-        print(f"{extension:12}{cells}{large[0] / small[0]:13.1f}")
+        print(f"{extension:14}{cells}{large[0] / small[0]:13.1f}")
 
 
 def small(data: Path, scratch: Path) -> None:

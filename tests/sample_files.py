@@ -3,6 +3,8 @@
 import datetime
 import hashlib
 import io
+import struct
+import tarfile
 import zipfile
 from email.message import EmailMessage
 from xml.sax.saxutils import escape
@@ -25,6 +27,45 @@ def package(parts):
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in parts.items():
             archive.writestr(name, data)
+    return buffer.getvalue()
+
+
+def tar(members, compression=""):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode=f"w:{compression}") as archive:
+        for name, data in members.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(data)
+            archive.addfile(entry, io.BytesIO(data))
+    return buffer.getvalue()
+
+
+def picture(lines, kind="PNG", turn=0, size=(640, 300), **options):
+    """Black print on white paper."""
+    from PIL import Image, ImageDraw
+
+    image = Image.new("RGB", size, "white")
+    ImageDraw.Draw(image).text((30, 30), "\n".join(lines), "black", font_size=36, spacing=20)
+    buffer = io.BytesIO()
+    image.rotate(turn, expand=True).save(buffer, kind, **options)
+    return buffer.getvalue()
+
+
+def scan(lines):
+    """A PDF of one page that is a picture."""
+    return picture(lines, "PDF", creationDate=None, modDate=None)
+
+
+def joined_pdfs(*files, attachments=()):
+    import pypdfium2
+
+    document = pypdfium2.PdfDocument.new()
+    for data in files:
+        document.import_pages(pypdfium2.PdfDocument(data))
+    for name, data in dict(attachments).items():
+        document.new_attachment(name).set_data(data)
+    buffer = io.BytesIO()
+    document.save(buffer)
     return buffer.getvalue()
 
 
@@ -134,32 +175,45 @@ def text(lines):
     return "\n".join(lines).encode()
 
 
-def pdf(lines, title="", author="", date="", annotations="", producer="", locked=False):
-    """Fifty lines a page, in cp1252. Without lines, one page with no text, as a scan has."""
+def pdf_string(value):
+    return f"<{value.encode('cp1252').hex()}>"
 
-    def string(value):
-        return f"<{value.encode('cp1252').hex()}>"
 
+def pdf(lines, **options):
+    """Fifty lines a page, in cp1252. Without lines, one page with no text."""
     pages = [lines[start : start + 50] for start in range(0, len(lines), 50)] or [[]]
+    shown = [" ".join(f"{pdf_string(line)} Tj T*" for line in page) for page in pages]
+    return drawn_pdf(shown, **options)
+
+
+def drawn_pdf(
+    pages, title="", author="", date="", annotations="", producer="", locked=False, root="", more=()
+):
+    """Each page is text operators. The font /F is Helvetica, and /T is Courier.
+
+    `root` goes into the catalogue, and `more` are further objects, numbered on from the pages'.
+    """
+    string = pdf_string
     kids = " ".join(f"{5 + 2 * n} 0 R" for n in range(len(pages)))
     objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
+        f"<</Type/Catalog/Pages 2 0 R{root}>>",
         f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>",
         "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
         f"<</Title{string(title)}/Author{string(author)}/Producer{string(producer)}"
         f"/CreationDate(D:{date.replace('-', '')})>>",
     ]
     for page in pages:
-        stream = f"BT /F 10 Tf 14 TL 40 780 Td {' '.join(f'{string(s)} Tj T*' for s in page)} ET"
+        stream = f"BT /F 10 Tf 14 TL 40 780 Td {page} ET"
         objects.append(
-            "<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>"
+            "<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R"
+            "/T<</Type/Font/Subtype/Type1/BaseFont/Courier>>>>>>"
             f"/Contents {len(objects) + 2} 0 R/Annots[{annotations}]>>"
         )
         objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")
     file = io.StringIO()
     file.write("%PDF-1.4\n")
     table = ["0000000000 65535 f \n"]
-    for number, body in enumerate(objects, 1):
+    for number, body in enumerate([*objects, *more], 1):
         table.append(f"{file.tell():010} 00000 n \n")
         file.write(f"{number} 0 obj\n{body}\nendobj\n")
     key = hashlib.sha256(b"not the empty password").hexdigest()
@@ -167,6 +221,31 @@ def pdf(lines, title="", author="", date="", annotations="", producer="", locked
     trailer = f"<</Size {len(table)}/Root 1 0 R/Info 4 0 R{lock}>>\nstartxref\n{file.tell()}"
     file.write(f"xref\n0 {len(table)}\n{''.join(table)}trailer\n{trailer}\n%%EOF\n")
     return file.getvalue().encode()
+
+
+def portfolio(members):
+    names = " ".join(f"({name}) {7 + 2 * n} 0 R" for n, name in enumerate(members))
+    more = []
+    for n, (name, data) in enumerate(members.items()):
+        more.append(f"<</Type/Filespec/F({name})/EF<</F {8 + 2 * n} 0 R>>>>")
+        more.append(
+            f"<</Filter/ASCIIHexDecode/Length {2 * len(data)}>>\nstream\n{data.hex()}\nendstream"
+        )
+    root = f"/Collection<<>>/Names<</EmbeddedFiles<</Names[{names}]>>>>"
+    return drawn_pdf([""], root=root, more=more)
+
+
+def winmail(attachments):
+    def attribute(level, code, value):
+        head = struct.pack("<BII", level, code, len(value))
+        return head + value + struct.pack("<H", sum(value) % 65536)
+
+    pieces = [b"\x78\x9f\x3e\x22\1\0", attribute(1, 0x00069007, struct.pack("<II", 1252, 0))]
+    for name, data in attachments.items():
+        pieces.append(attribute(2, 0x00069002, bytes(14)))
+        pieces.append(attribute(2, 0x00018010, name.encode("cp1252") + b"\0"))
+        pieces.append(attribute(2, 0x0006800F, data))
+    return b"".join(pieces)
 
 
 def mail(lines, title="", author="office@example.org", date="", message_id="", attachments=()):

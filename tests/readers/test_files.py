@@ -1,4 +1,5 @@
 import datetime
+import errno
 import json
 import os
 import pickle
@@ -11,10 +12,12 @@ import pytest
 import sample_files as make
 from xxhash import xxh3_128_digest
 
-from lisd.model.reasons import UnreadableError
+from lisd.model.reasons import Cause, UnreadableError
 from lisd.readers import limits
 from lisd.readers.content import Content
 from lisd.readers.files import attribute_tags, read_bytes, read_file, read_part
+from lisd.readers.formats import FORMATS, TEXT
+from lisd.readers.versions import reader_version
 
 LINES = ["Pruning the orchard", "Die Säure & the pears"]
 GIF = b"GIF89a" + bytes(200)
@@ -100,6 +103,39 @@ def test_damage_gives_text_or_a_reason_and_no_other_error(extension):
 )
 def test_reasons(saved, name, data, expected):
     assert reason(saved(name, data)) == expected
+
+
+@pytest.mark.parametrize(
+    ("data", "expected"),
+    [
+        (GIF, Cause.NOT_A_DOCUMENT),
+        (b"%PDF-1.4 and no more", Cause.DAMAGED),
+        (make.pdf([]), Cause.NO_TEXT),
+        (make.pdf(LINES, locked=True), Cause.LOCKED),
+        (errno.EACCES, Cause.DENIED),
+        (errno.ENOENT, Cause.CHANGED),
+        (errno.EIO, Cause.IO),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_causes(saved, monkeypatch, data, expected):
+    def fail(*_):
+        raise OSError(data, os.strerror(data))
+
+    path = saved("a", data if isinstance(data, bytes) else b"words")
+    with monkeypatch.context() as patch, pytest.raises(UnreadableError) as caught:
+        if isinstance(data, int):
+            patch.setattr(os, "pread", fail)
+        read_file(path)
+    assert caught.value.cause is expected
+
+
+def test_every_type_has_its_readers_version():
+    by_type = {kind: row.version for row in FORMATS for kind in row.types.split()}
+    for _, kind in make.FORMATS.values():
+        assert kind in by_type or kind in ("html", "md")
+    assert (reader_version("pdf"), reader_version("py")) == (by_type["pdf"], TEXT.version)
+    assert reader_version("mail") == reader_version("") > max(by_type.values())
 
 
 def test_an_empty_text_file_is_a_document(saved):

@@ -1,13 +1,17 @@
 import base64
 import datetime
+import email
+import random
+from email.message import EmailMessage
 
 import pytest
 import sample_files as make
 from xxhash import xxh3_128_digest
 
-from lisd.model.reasons import UnreadableError
+from lisd.model.reasons import Cause, UnreadableError
 from lisd.readers.containers import mailbox
 from lisd.readers.files import read_bytes, read_file, read_part
+from lisd.readers.mail import mime
 
 
 def multipart(kind, *parts):
@@ -152,9 +156,114 @@ def test_a_message_that_moved_after_the_scan_is_still_the_one_read(box):
     spans = box(make.mbox(numbered(3)))
     box(make.mbox(numbered(3)[1:]))
     assert "body1" in read_part(box.path, spans[1]).text
-    with pytest.raises(UnreadableError, match="no longer"):
+    with pytest.raises(UnreadableError) as caught:
         read_part(box.path, spans[0])
+    assert caught.value.cause is Cause.CHANGED
 
 
 def test_a_mailbox_in_memory_is_one_document():
     assert {"body0", "body1"} <= set(read_bytes(make.mbox(numbered(2))).text.split())
+
+
+def test_a_messages_digest_is_the_one_that_journals_hold(box):
+    (part,) = box(make.mbox([b"Subject: s\nStatus: RO\n\nFrom me\n"]))
+    assert part.digest == xxh3_128_digest(b"\nSubject: s" + xxh3_128_digest(b"\n\n>From me"))
+
+
+@pytest.mark.parametrize(
+    "separator", [b"From \n", b"From -\r\n", b"From - Mon Mar 04 10:00 2024\n"]
+)
+def test_thunderbirds_separators(box, separator):
+    messages = (separator + b"X-Mozilla-Status: 0001\n" + one + b"\n" for one in numbered(3))
+    assert len(box(b"".join(messages))) == 3
+
+
+@pytest.mark.parametrize(
+    "date",
+    [b"Tue, 5 Mar 2024 09:30:00 +0100", b"Tue Mar  5 09:30 MET 1994", b"2024-03-05 09:30:00"],
+)
+def test_separators_with_other_dates(box, date):
+    assert len(box(b"From ann at example.org  %b\nSubject: s\n\nbody\n\n" % date * 2)) == 2
+
+
+@pytest.mark.parametrize("name", ["minutes", "minutes.txt", "minutes.md"])
+def test_minutes_are_no_mailbox(box, name):
+    minutes = "From 9:00 to 10:30, budget meeting\nAttendees: Ann\n\nWe agreed."
+    content = read_bytes(minutes.encode(), name)
+    assert "budget meeting" in content.text + content.aside
+    unquoted = make.mbox([make.mail(["", minutes])]).replace(b">From", b"From")
+    assert len(box(unquoted)) == 1
+
+
+def test_a_message_too_large_to_read_does_not_hide_the_next(box, monkeypatch):
+    monkeypatch.setattr(mailbox, "MAX_MEMBER", 2 << 20)
+    large = make.mail(["x" * 70] * 80_000, message_id="large@example.org")
+    parts = box(make.mbox([large, *numbered(1)]))
+    assert [part.name for part in parts] == ["large@example.org", "0@example.org"]
+    assert "body0" in read_part(box.path, parts[1]).text
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+def test_a_message_reads_the_same_in_a_maildir_and_in_an_mbox(box, line_end):
+    message = make.mail(["From me", ">From you", "", ""], "Pears", message_id="p@example.org")
+    (part,) = box(make.mbox([b"X-TUID: 4711\n" + message]).replace(b"\n", line_end))
+    alone = read_bytes(message, "cur/1709.M1P2.host:2,S")
+    assert read_part(box.path, part) == alone
+    assert alone.uid == "p@example.org"
+
+
+def test_parts_are_those_that_the_standard_library_finds():
+    chance = random.Random(5)
+
+    def entity(depth):
+        made = EmailMessage()
+        if depth == 3 or chance.random() < 0.4:
+            lines = chance.choices(
+                ["", "--", "--b", "--b0x", "ä b", "A: b", " c"], k=chance.randrange(6)
+            )
+            made.set_content(
+                "\n".join(lines), cte=chance.choice(["8bit", "base64", "quoted-printable"])
+            )
+        else:
+            made["Content-Type"] = f'multipart/mixed; boundary="b{"0" * (depth + 1)}"'
+            made.set_payload([entity(depth + 1) for _ in range(chance.randint(1, 3))])
+        return made
+
+    for _ in range(150):
+        data = entity(0).as_bytes().replace(b"\n", chance.choice([b"\n", b"\r\n"]))
+        parts = email.message_from_bytes(data).walk()
+        expected = [part.get_payload(decode=True) for part in parts if not part.is_multipart()]
+        assert [piece.data for piece in mime.pieces(mime.parsed(data))] == expected
+
+
+def test_a_message_that_is_cut_short_keeps_its_last_part():
+    assert "half" in read_bytes(multipart("mixed", "\nfirst", "\nhalf")[:-7], "a.eml").text
+
+
+def test_attachments_are_sections():
+    attachments = {
+        "plan.pdf": make.pdf(["first"] * 50 + ["second"]),
+        "all.zip": make.package({"docs/a.txt": "zipped"}),
+    }
+    content = read_bytes(make.mail(["body"], attachments=attachments))
+
+    def section_of(word):
+        at = content.text.index(word)
+        return [section for section in content.outline.sections if section.start <= at][-1][1:]
+
+    assert section_of("second") == ("attachment plan.pdf, page 2", 0)
+    assert section_of("zipped") == ("attachment all.zip, docs/a.txt", 0)
+
+
+def test_an_attached_text_is_in_the_encoding_that_the_message_declares():
+    head = b'Content-Type: text/plain; charset=koi8-r; name="a.txt"\nSubject: s\n\n'
+    assert "да" in read_bytes(head + "да".encode("koi8-r"), "a.eml").text
+
+
+def test_messages_nested_without_end_keep_the_outer_ones():
+    data = b"Subject: core\n\ncore"
+    for level in range(300):
+        data = b"Subject: level%d\nContent-Type: message/rfc822\n\n%b" % (level, data)
+    words = read_bytes(data, "a.eml").text.split()
+    assert "level296" in words
+    assert "core" not in words

@@ -15,7 +15,10 @@ BLOCK = MIB
 _OVERLAP = 1024  # longer than a separator, so that one cut by a block's end is seen whole
 # Some writers leave a "From " in a body unquoted, and minutes may begin "From 9:00 to 10:30". So a
 # separator has a whole date and then any header, or less and then a header that only mail has.
-_DATED = rb"[^\n]{0,300}? [A-Z][a-z]{2} +\d\d? +\d\d?:\d\d[^\n]{1,20}\d{4}[^\n]{0,40}\n"
+_DATED = (
+    rb"[^\n]{0,300}?(?:\d:\d\d:\d\d|[A-Z][a-z]{2} +\d+ +\d+:\d\d [\w +-]{0,9}\d{4})"
+    rb"[^\n]{0,60}\n"
+)
 _LOOSE = rb"(?:\S{0,300}[ \r]*|[^\n]{0,300}?\d:\d\d[^\n]{0,60})\n"
 _MAIL_FIELD = (
     rb"(?i:x-[\w-]{1,60}|return-path|received|delivered-to|message-id|mime-version|path):"

@@ -70,7 +70,7 @@ class Headers:
 
     def _people(self, name: str) -> Iterator[str]:
         for value in self._written.get(name, ()):
-            if one := _ONE_PERSON.fullmatch(value):
+            if len(value) < MAX_FIELD and (one := _ONE_PERSON.fullmatch(value)):
                 pairs = [(one["name"] or one["comment"] or "", one["address"] or one["bare"])]
             else:
                 pairs = [pair for pair in getaddresses([value]) if any(pair)]

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from lisd.model.values import Span
 
-_QUOTE = r"[ \t>|:}#]*(?:[A-Z]{1,4}>[ \t>]*)?"
+_QUOTE = r"[ \t>|:}#]*+(?:[A-Z]{1,4}>[ \t>]*)?+"
 _WROTE = (
     "writes|wrote|says|said|asks|asked|replies|replied|responds|responded|comments|schrieb|schreibt"
     "|écrit|escribió|scritto|escreveu|schreef|skrev|kirjoitti|napisał|pisze|napsal|пишет|написал"
@@ -19,14 +19,14 @@ _COPIED_HEADERS = (
 )
 # Each pattern starts with the line feed before its line, which `re` finds far faster than `^`.
 _WHOLE_LINE = re.compile(
-    rf"\n{_QUOTE}+(?:"
+    rf"\n{_QUOTE}(?:"
     rf"(?:{_COPIED_HEADERS}) ?: .*"
     r"|In (?:article|message|a previous article|<).*(?:\n.{0,80}\b(?:writes|wrote)\b.{0,4}$)?"
     r"|(?:On|Am|Le|El|Il|Op) .{0,100}\d:\d\d.*(?:\n.{0,80})?:[ \t]*$"
     r"|-{2,} ?(?i:original|forwarded|ursprüngliche|weitergeleitete|message d'origine) .*"
     r"|-----BEGIN PGP SIGNED.*(?:\nHash:.*)?"
     r"|-----BEGIN [A-Z ]+-----(?:\n(?:.{0,80}: .*|\S*)$)*+(?:\n-----END.*)?"
-    r"|begin [0-7]{3} .*|M[ -`]{59,61}$|\S{60,}$"  # uuencode, base64 and BinHex
+    r"|begin [0-7]{3} .*|M[ -`]{59,61}$|\S{60,}+$"  # uuencode, base64 and BinHex
     r"|(?:Hi|Hello|Hey|Dear|Hallo|Liebe[rs]?|Bonjour|Hola)\b(?: [\w.-]+){0,3}[,!:.]?[ \t]*$"
     r"|(?:Sent from my|Get Outlook for|Von meinem|Envoyé de mon) .{0,50}$"
     r"|\[.{0,40}\b(?:deleted|snip|snipped|omitted)\b.{0,40}\][ \t]*$"
@@ -57,6 +57,7 @@ _CONTACT = re.compile(
 )
 _SIGNATURE_LINES = 12  # netiquette allows 4; companies and ASCII art take more
 _DELIMITED_LINES = 25  # after "-- ", unless the dashes were only a rule
+_LONGEST_LINE = 300  # characters that are looked at
 _MOTTO_LINES = 4
 _SENTENCE = re.compile(r"(?: [a-z']+,?){4}")
 _FOOTER_CHARACTERS = 1500
@@ -93,7 +94,7 @@ def _delimited_signatures(text: str) -> Iterator[Span]:
     """From "-- " to where the depth of quotation changes."""
     for dashes in _DASHES.finditer(text):
         depth = dashes[1].count(">")
-        lines = text[dashes.end() + 1 : dashes.end() + 4000].split("\n")
+        lines = text[dashes.end() + 1 : dashes.end() + 4000].split("\n", 2 * _DELIMITED_LINES)
         end = dashes.end()
         for count, line in enumerate(lines):
             if count > _DELIMITED_LINES and line:
@@ -145,6 +146,7 @@ def _start_of_signature(text: str, end: int, sender: str) -> int:
         seen += 1
         if seen > _SIGNATURE_LINES or line[0] == ">" or text[: position + 1].isspace():
             break
+        line = line[:_LONGEST_LINE]
         if _RULE.match(line) or _CLOSING.match(line):
             if start == end and sentences > 1:  # it underlines a heading, or a postscript follows
                 break

@@ -1,12 +1,12 @@
 """From a picture to its text: find the lines, turn them upright, read them and order them."""
 
 from functools import lru_cache
+from itertools import groupby
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL.Image import Image
-from rapidocr.ch_ppocr_rec import TextRecInput
 from rapidocr.utils.process_img import get_rotate_crop_image
 
 from lisd.readers.ocr.layout import Boxes, in_reading_order, sizes
@@ -15,11 +15,14 @@ from lisd.readers.ocr.models import load_models
 Pixels = NDArray[np.uint8]  # rows of blue, green and red
 
 # The sizes, in pixels, at which lines are sought. They are read at the picture's own.
-GLANCE = 200_000
+GLANCE = 400_000
 SEARCH = 1_200_000
+_PATCH = 384  # pixels a side
 _ENLARGED = 2.0  # at most so many times
 _KEPT = 0.5  # the least score of a line, as in RapidOCR
-_SURE = 0.9
+_LIKELY, _SURE = 0.8, 0.9
+_SPACE = 0.03  # the chance from which a gap is a space; on receipts 0.01 to 0.1 did as well
+_SHORTEST, _LONGEST = 320 / 48, 200  # a line's length in heights; the model learnt on the first
 _SAMPLE = 3  # lines that are read to tell which way is up, or whether a photo has text
 _SAMPLE_LENGTH = 8  # times a line's height
 
@@ -41,12 +44,22 @@ class Engine:
         return in_reading_order(boxes[kept], [read[index][0] for index in kept])
 
     def _shows_text(self, pixels: Pixels) -> bool:
-        """A glance, which is all that most photos cost. Leaves and bricks can look like lines."""
-        for line in _sample(pixels, self._lines(pixels, GLANCE)):
-            text, score = self._read_either_way(line)
-            if score >= 0.8 and sum(map(str.isalnum, text)) > 1:
-                return True
-        return False
+        """A glance, which is all that most photos cost."""
+        boxes = self._lines(pixels, GLANCE)
+        if not len(boxes):
+            return False
+        if self._has_words(pixels, boxes):
+            return True
+        # Small print runs together at a glance, so take a closer look at the largest patch.
+        middle = boxes[np.argmax(np.multiply(*sizes(boxes)))].mean(axis=0)
+        left, top = np.maximum(middle.astype(int) - _PATCH // 2, 0)
+        patch = pixels[top : top + _PATCH, left : left + _PATCH]
+        return self._has_words(patch, self._lines(patch, _PATCH**2))
+
+    def _has_words(self, pixels: Pixels, boxes: Boxes) -> bool:
+        """Leaves and bricks can look like lines."""
+        read = map(self._read_either_way, _sample(pixels, boxes))
+        return any(score >= _LIKELY and sum(map(str.isalnum, text)) > 1 for text, score in read)
 
     def _quarter_turns(self, pixels: Pixels, boxes: Boxes) -> int:
         """Anticlockwise, to make the picture upright."""
@@ -71,15 +84,28 @@ class Engine:
     def _read_either_way(self, line: Pixels) -> tuple[str, float]:
         """A stamp, a margin or a second receipt on the glass may lie the other way."""
         text, score = self._read(line)
-        if score < 0.8:
+        if score < _LIKELY:
             other, other_score = self._read(line[::-1, ::-1])
             if other_score >= _SURE and len(other) > 2:
                 return other, other_score
         return text, score
 
     def _read(self, line: Pixels) -> tuple[str, float]:
-        read = self._recogniser(TextRecInput(np.ascontiguousarray(line)))
-        return read.txts[0].strip(), read.scores[0]
+        """The model rates each character at each step along the line (CTC).
+
+        RapidOCR takes the best of each step, which joins words: "Year2003".
+        """
+        recogniser = self._recogniser
+        alphabet: list[str] = recogniser.postprocess_op.character  # "nothing" first, a space last
+        length = min(max(line.shape[1] / line.shape[0], _SHORTEST), _LONGEST)
+        scaled = recogniser.resize_norm_img(np.ascontiguousarray(line), length)
+        chances = recogniser.session(scaled[np.newaxis])[0]
+        best = chances.argmax(axis=1)
+        letters = np.flatnonzero((best != 0) & (np.diff(best, prepend=0) != 0))
+        score = float(chances[letters, best[letters]].mean()) if len(letters) else 0.0
+        best[(best == 0) & (chances[:, -1] > _SPACE)] = len(alphabet) - 1
+        text = "".join(alphabet[index] for index, _ in groupby(best) if index)
+        return " ".join(text.split()), score
 
 
 @lru_cache(maxsize=1)

@@ -32,7 +32,6 @@ def load_models(folder: str | None) -> tuple[Any, Any]:
     settings.Det.limit_type, settings.Det.limit_side_len = "min", 32  # the caller chooses the size
     settings.Rec.font_path = os.devnull  # only for drawing results
     settings.Rec.rec_keys_path = _first(chosen, "*dict*.txt") or os.devnull
-    settings.Rec.rec_batch_num = 1  # a batch is padded to its longest line, and gains nothing
     try:
         detector, recogniser = TextDetector(settings.Det), TextRecognizer(settings.Rec)
     except MemoryError:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import anydoc
 
 from lisd.model.reasons import Cause, UnreadableError
-from lisd.model.values import Span
+from lisd.model.values import Section, Span
 from lisd.readers.content import Content
 from lisd.readers.metadata import first_line, parse_date, title_of
 from lisd.readers.original import Original
@@ -32,8 +32,12 @@ def _read_ole(data: bytes) -> Content:
             raise UnreadableError("needs a password", Cause.LOCKED)
         raise UnreadableError("not a document (application/x-ole-storage)", Cause.NOT_A_DOCUMENT)
     text, headings = _convert(data, kind)
-    outline = outline_of(text, headings=headings)
-    return Content(text, "xls" if kind == "xlsx" else kind, first_line(text), outline=outline)
+    if kind != "xlsx":
+        return Content(text, kind, first_line(text), outline=outline_of(text, headings=headings))
+    # A workbook's only headings are the names of its sheets.
+    sheets = [Section(start, f"sheet {text[start:end]}") for start, end in headings]
+    title = first_line(text[headings[0][1] :] if headings and not headings[0][0] else text)
+    return Content(text, "xls", title, outline=outline_of(text, headings, sections=sheets))
 
 
 def read_rtf(data: bytes) -> Content:
