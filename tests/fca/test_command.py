@@ -125,3 +125,9 @@ def test_an_exploration_stops_and_goes_on(lattice):
     assert "Finished, with 0 implications and 2 examples" in finished.stderr
     assert json.loads(lattice("stats --json --context exploration.json").stdout)["concepts"] == 4
     assert lattice("explore --context birds.json", answers="y\n").stdout == "flies → swims\n"
+
+
+def test_a_librarys_fields_are_mined_on_request(lattice):
+    assert "type:" not in lattice("concepts").stdout
+    assert "type:" in lattice("concepts --with type,size").stdout
+    assert "no document has a field" in lattice("rules --with colour", status=2).stderr

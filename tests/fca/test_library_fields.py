@@ -2,7 +2,6 @@ import pytest
 
 from lisd import Library, fca
 from lisd.model.errors import UsageError
-from lisd.operations.contexts import context_of
 
 
 @pytest.fixture(scope="module")
@@ -19,17 +18,17 @@ def library(tmp_path_factory):
 
 
 def test_each_value_is_an_attribute_named_by_its_query(library):
-    context = context_of(library.store, "", ["status", "rating", "due", "type", "rating:>8"])
+    context = library.context("", ["status", "rating", "due", "type", "rating:>8"])
     headings = {origin.heading for origin in context.origins.values()}
     assert headings == {"status", "rating", "due", "type"}
     for name in context.origins:
         assert len(context.extent([name])) == library.count(name) > 0
     with pytest.raises(UsageError, match="field 'colour'"):
-        context_of(library.store, "", ["colour"])
+        library.context("", ["colour"])
 
 
 def test_rules_about_fields_come_first(library):
-    context = context_of(library.store, "", ["status", "owner"])
+    context = library.context("", ["status", "owner"])
     rules = [str(rule).lower() for rule in fca.findings(context, about=["status"]).rules]
     assert 'owner:bob → status:"in review", 100% of 4' in rules
     first = fca.findings(context, 1).rules[0]

@@ -52,6 +52,8 @@ def _begun(source: Input) -> "fca.Exploration":
     if source.file:
         examples = replace(source, query=None).context()
         return fca.Exploration(examples.project(source.query) if source.query else examples)
+    if source != Input(source.query):
+        raise UsageError("only the examples of a --context FILE can be scaled or explored")
     if not source.query:
         raise UsageError("name the attributes to explore, or give examples with --context FILE")
     return fca.Exploration(fca.Context({}, source.query))

@@ -5,7 +5,7 @@ import inspect
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -44,6 +44,10 @@ class Input:
     decimal: Annotated[
         str | None, typer.Option(metavar="MARK", help="The table's decimal mark, if in doubt.")
     ] = None
+    fields: Annotated[
+        list[str] | None,
+        typer.Option("--with", metavar="FIELD,…", help="Add the values of the library's fields."),
+    ] = None
 
     @property
     def is_whole_store(self) -> bool:
@@ -51,13 +55,16 @@ class Input:
 
     def context(self) -> "fca.Context":
         scaled = self.scale or self.columns or self.decimal
+        if self.file and self.fields:
+            raise UsageError("--with adds fields to a library's documents, not to a --context")
         if self.file:
             context = self._scaled(self.file) if scaled else _cross_table(self.file)
             return context.select(self.query) if self.query else context
         if scaled:
             raise UsageError("name the table to scale with --context FILE")
         library = open_library()
-        context = library.context(join_query(self.query))
+        fields = [name.strip() for names in self.fields or () for name in names.split(",")]
+        context = library.context(join_query(self.query), filter(None, fields))
         if not context.objects:
             message("No documents match." if library.count() else empty_library(library.path))
         return context
@@ -82,13 +89,13 @@ class Input:
 
 def takes_input(command: Callable[..., None]) -> Callable[..., None]:
     """Shows Typer the fields of `Input` in place of the command's parameter `source`."""
+    shared = inspect.signature(Input).parameters.values()
 
     @functools.wraps(command)
     def run(**given: Any) -> None:
-        source = Input(**{field.name: given.pop(field.name) for field in fields(Input)})
+        source = Input(**{parameter.name: given.pop(parameter.name) for parameter in shared})
         command(source=source, **given)
 
-    shared = inspect.signature(Input).parameters.values()
     parameters = [
         parameter
         for own in inspect.signature(command).parameters.values()
