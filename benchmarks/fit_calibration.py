@@ -37,8 +37,9 @@ from lisd.suggest.clues import USUAL_TRUST, Clue, trust
 from lisd.suggest.corpus import Corpus
 from lisd.suggest.induction import logit
 from lisd.suggest.kinds import Label, TagKind, TopicKind, elected
+from lisd.suggest.neighbourhood import Neighbourhood
 from lisd.suggest.newcomer import Newcomer, text_newcomer
-from lisd.suggest.ranking import Neighbourhood
+from lisd.suggest.ranking import cases
 from lisd.workers import LocalWorkers
 
 Row = tuple[str, list[float], bool]  # the scenario, the signals, and whether it was right
@@ -95,7 +96,7 @@ def label_rows(scenario: Scenario, workers: Executor) -> Iterator[Row]:
     with indexed(scenario.library, workers, False) as corpus:
         kind = Given({d: scenario.library[number].labels for d, number in numbers(corpus).items()})
         for question in scenario.questions:
-            for case in Neighbourhood(corpus, newcomer_of(corpus, question.text)).cases(kind, []):
+            for case in cases(Neighbourhood(corpus, newcomer_of(corpus, question.text)), kind, []):
                 yield scenario.name, case.signals, case.label.attribute.value in question.labels
 
 
@@ -111,7 +112,7 @@ def completion_rows(scenario: Scenario, workers: Executor, random: Random) -> It
                 if not (clues := clues_of(question)):
                     continue
                 around = Neighbourhood(corpus, newcomer_of(corpus, article.text))
-                for case in around.cases(kind, clues):
+                for case in cases(around, kind, clues):
                     label = case.label.attribute.value
                     if (
                         case.completion
@@ -152,7 +153,7 @@ def topic_rows(scenario: Scenario, workers: Executor, random: Random) -> Iterato
                 return "the" if corpus.term(word[0].lower(), "en") in hidden else word[0]
 
             newcomer = newcomer_of(corpus, re.sub("[A-Za-z]+", masked, question.text))
-            for case in Neighbourhood(corpus, newcomer).cases(TopicKind(corpus, newcomer), []):
+            for case in cases(Neighbourhood(corpus, newcomer), TopicKind(corpus, newcomer), []):
                 if corpus.evaluator.terms.about(case.label.attribute.value) in hidden:
                     yield scenario.name, case.signals, case.label.attribute in key_terms
 
@@ -190,7 +191,7 @@ def save(name: str, network: dict[str, object]) -> None:
 
 def labels(data: Path, scratch: Path) -> None:
     with LocalWorkers(1) as workers:
-        chosen = scenarios(modapte(data, "train"), 600, 0)
+        chosen = scenarios(modapte(data, "train"), 900, 0)
         save("labels", fit([row for each in chosen for row in label_rows(each, workers)], 32))
 
 

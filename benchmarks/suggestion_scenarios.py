@@ -200,6 +200,18 @@ def folders(articles: list[Article], random: Random) -> Labelling:
     return folder
 
 
+def shelves(articles: list[Article], random: Random) -> Labelling:
+    """One label each, though several would fit: wheat for Egypt goes under either, or `grain`."""
+    by_place = random.choice([0.1, 0.3, 0.5])
+
+    def shelf(article: Article) -> Labels:
+        abroad = article.places - {"usa"}
+        fitting = abroad if abroad and random.random() < by_place else article.labels
+        return frozenset([random.choice(sorted(fitting))])
+
+    return shelf
+
+
 def chance(articles: list[Article], random: Random) -> Labelling:
     """Labels that the words cannot tell, as with folders by year or a tag such as `todo`."""
     names = [str(number) for number in range(random.randint(2, 12))]
@@ -219,7 +231,8 @@ def _few_tags(
 ) -> tuple[str, list[Article], list[Article]]:
     """A few tags with a few examples each. Some of the questions are about none of them."""
     uses = Counter(label for article in old for label in sorted(article.labels))
-    count, each = random.choice([1, 1, 2, 2, 3, 4, 6, 8]), random.choice([1, 2, 3, 5, 8, 15, 40])
+    count = random.choice([1, 1, 2, 2, 3, 4, 6, 8, 12, 25])
+    each = random.choice([1, 2, 3, 5, 8, 15, 40])
     common = [label for label, _ in uses.most_common(25)]
     kept = random.sample(common, min(count, len(common)))
     old, new = (_labelled(part, lambda a: a.labels.intersection(kept)) for part in (old, new))
@@ -229,7 +242,9 @@ def _few_tags(
         return list(dict.fromkeys(a for group in groups for a in _some(group, most, random)))
 
     outside = random.choice([20, 40] if count == 1 else [0, 8, 15, 30])
-    questions = drawn(new, 30 // count) + _some([a for a in new if not a.labels], outside, random)
+    questions = drawn(new, max(30 // count, 3)) + _some(
+        [a for a in new if not a.labels], outside, random
+    )
     return "one tag" if count == 1 else "few tags", drawn(old, each), questions
 
 
@@ -252,9 +267,9 @@ def scenarios(articles: list[Article], count: int, seed: int) -> Iterator[Scenar
             [plain] * 3
             + [notes, notes, letters, jottings, forms, keywords, keywords, reports, digests]
         )
-        labeller = random.choice([topics] * 5 + [folders] * 3 + [places, chance, chance])
+        labeller = random.choice([topics] * 5 + [folders, shelves] * 3 + [places, chance, chance])
         labelling, styling = labeller(articles, random), random.random()
-        size = random.choice([0, 0, 0, 0, 0, 10, 30, 100, 100, 500])
+        size = random.choice([0, 0, 0, 0, 0, 0, 10, 30, 100, 100, 500])
         supply = 5000 if style in (reports, digests) else 1200
         old, new = (
             _labelled(style(_some(part, supply, random), Random(styling)), labelling)

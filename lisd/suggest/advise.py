@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 
 from lisd.model.errors import UsageError
 from lisd.query.language.syntax import to_text
 from lisd.suggest.calibration import probability
-from lisd.suggest.clues import tag_clues
+from lisd.suggest.clues import Clue, clues_of, trusted
 from lisd.suggest.corpus import Corpus
 from lisd.suggest.evidence import explain
-from lisd.suggest.kinds import KIND_TYPES
+from lisd.suggest.field_kind import FieldKind, lacking_fields
+from lisd.suggest.kinds import FolderKind, Kind, TagKind, TopicKind
+from lisd.suggest.neighbourhood import Neighbourhood
 from lisd.suggest.newcomer import Newcomer
-from lisd.suggest.ranking import Neighbourhood
+from lisd.suggest.ranking import Case, cases
 from lisd.suggest.results import KINDS, WORTH_ACCEPTING, KindName, Suggestion
 
 _MOST_TOPICS = 3
@@ -34,8 +36,10 @@ class Wanted:
             raise UsageError(f"a score lies between 0 and 1, and {self.min_score} does not")
         if self.limit is not None and self.limit < 0:
             raise UsageError(f"a limit cannot be negative, and this is {self.limit}")
-        if self.strict and self.kinds == ("folder",):
-            raise UsageError("strict suggestions come from descriptions, which hold no folders")
+        if self.strict and self.kinds and not {"tag", "topic"} & set(self.kinds):
+            raise UsageError(
+                "strict suggestions come from descriptions, which hold only tags and topics"
+            )
 
     @property
     def threshold(self) -> float:
@@ -53,24 +57,45 @@ def advise(corpus: Corpus, newcomer: Newcomer, wanted: Wanted) -> tuple[Suggesti
         features = expected_features(around, wanted.kinds)
         found: Iterator[Suggestion] = (s for s in features if s.score >= wanted.threshold)
     else:
-        found = chain.from_iterable(_ranked(around, k, wanted.threshold) for k in wanted.kinds)
+        clues = clues_of(around)
+        found = (s for name in wanted.kinds for s in _ranked(around, name, clues, wanted.threshold))
     return tuple(islice(found, wanted.limit))
 
 
-def _ranked(around: Neighbourhood, name: KindName, min_score: float) -> Iterator[Suggestion]:
+def _ranked(
+    around: Neighbourhood, name: KindName, clues: list[Clue], min_score: float
+) -> Iterator[Suggestion]:
+    ranking = [
+        (score, kind, case)
+        for kind in _kinds(around, name, clues)
+        for score, case in _scored(around, kind, [] if name == "topic" else clues, min_score)
+    ]
+    ranking.sort(key=lambda each: -each[0])
+    for score, kind, case in ranking[: _MOST_TOPICS if min_score and name == "topic" else None]:
+        label = case.label
+        if evidence := tuple(explain(around, kind, case)):
+            attribute, value = to_text(label.attribute), label.text or label.attribute.value
+            yield Suggestion(
+                attribute, round(score, 3), name, value, evidence, label.folder, label.field
+            )
+
+
+def _kinds(around: Neighbourhood, name: KindName, clues: list[Clue]) -> list[Kind]:
+    """Each field is a kind of its own, since each has its own examples."""
+    if name == "field":
+        return [FieldKind(around, field) for field in lacking_fields(around, clues)]
+    make = TagKind if name == "tag" else FolderKind if name == "folder" else TopicKind
+    return [make(around.corpus, around.newcomer)]
+
+
+def _scored(
+    around: Neighbourhood, kind: Kind, clues: list[Clue], min_score: float
+) -> Iterator[tuple[float, Case]]:
     """Unless the whole ranking is wanted, leave out what another suggestion entails."""
-    kind = KIND_TYPES[name](around.corpus, around.newcomer)
-    clues = [] if name == "topic" else tag_clues(around.corpus, around.newcomer)
-    scored = [(probability(name, case), case) for case in around.cases(kind, clues)]
+    found = cases(around, kind, [trusted(around.corpus, kind, clue) for clue in clues])
+    scored = [(probability(kind.name, case), case) for case in found]
     chosen = [(score, case) for score, case in scored if score >= min_score]
-    ranking = []
     for score, case in chosen:
         premises = [s for s, c in chosen if c is not case and kind.entails(c.label, case.label)]
         if not (min_score and premises):
-            ranking.append((max([score, *premises]), case))  # `a` is at least as likely as `a/b`
-    ranking.sort(key=lambda pair: -pair[0])
-    for score, case in ranking[: _MOST_TOPICS if min_score and name == "topic" else None]:
-        attribute = case.label.attribute
-        if evidence := tuple(explain(around, kind, case)):
-            text, folder = to_text(attribute), case.label.folder
-            yield Suggestion(text, round(score, 3), name, attribute.value, evidence, folder)
+            yield max([score, *premises]), case  # `a` is at least as likely as `a/b`

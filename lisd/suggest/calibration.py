@@ -11,7 +11,6 @@ from functools import cache
 from lisd.suggest.induction import logit
 from lisd.suggest.network import Network
 from lisd.suggest.ranking import Case
-from lisd.suggest.results import KindName
 
 FILE = os.path.join(os.path.dirname(__file__), "data", "calibration.json")
 
@@ -30,11 +29,11 @@ def by_words(case: Case) -> float:
     return max(_networks()["labels"].probability(case.signals), min(case.by_copy, _SURE_OF_A_COPY))
 
 
-def probability(kind: KindName, case: Case) -> float:
+def probability(kind: str, case: Case) -> float:
     if kind != "topic":
         chance = by_words(case)
         if case.completion:
-            signals, say = case.completion
+            signals, say, _ = case.completion
             chance += say * (
                 _networks()["completion"].probability([logit(chance), *signals]) - chance
             )

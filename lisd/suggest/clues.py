@@ -6,12 +6,13 @@ from typing import NamedTuple
 from pyroaring import BitMap
 
 from lisd.query.language.syntax import Value
-from lisd.suggest.corpus import Corpus, spread
-from lisd.suggest.newcomer import Newcomer
+from lisd.suggest.corpus import MOST_OF_A_FIELD, Corpus, spread
+from lisd.suggest.kinds import Kind
+from lisd.suggest.neighbourhood import Neighbourhood
 
 USUAL_TRUST = 0.35  # of a tag, and of a field before its values have been seen to recur
 
-_MOST_OF_A_FIELD = 12  # a note may have hundreds of tags or links
+_MOST_CLUES = 32
 _PROBES = 24
 _PRIOR_PROBES = 2  # as how many probes the usual trust counts
 
@@ -20,11 +21,34 @@ class Clue(NamedTuple):
     condition: Value
     documents: BitMap
     trust: float  # how far such an attribute decides a document's labels, from 0 to 1
+    field: str = ""  # as documents name it; empty for a tag
 
 
-def tag_clues(corpus: Corpus, newcomer: Newcomer) -> list[Clue]:
+def clues_of(around: Neighbourhood) -> list[Clue]:
+    """Those that other documents share, with the usual trust. Automatic tags are none."""
+    corpus, newcomer = around.corpus, around.newcomer
     tags = corpus.snapshot.facts.entailment().closure(newcomer.tags)
-    return [Clue(*corpus.tagged(tag), USUAL_TRUST) for tag in tags[:_MOST_OF_A_FIELD]]
+    clues = [Clue(*corpus.tagged(tag), USUAL_TRUST) for tag in tags[:MOST_OF_A_FIELD]]
+    for name, values in corpus.shareable(newcomer.values).items():
+        for condition, _ in values.values():
+            clues.append(Clue(condition, corpus.evaluator.documents(condition), USUAL_TRUST, name))
+    return [clue for clue in clues if around.others(clue.documents)][:_MOST_CLUES]
+
+
+def trusted(corpus: Corpus, kind: Kind, clue: Clue) -> Clue:
+    """With the trust that its field has earned for this kind of label."""
+    if not (clue.field and clue.documents.intersect(kind.examples)):
+        return clue
+
+    def sharing(document: int) -> BitMap:
+        first = next(iter(corpus.values(document).get(clue.field, {}).values()), None)
+        return corpus.evaluator.documents(first.condition) if first else BitMap()
+
+    def measure() -> float:
+        having = corpus.evaluator.fields.documents_having(clue.field)
+        return trust(kind.examples & having, sharing, kind.labels_of)
+
+    return clue._replace(trust=corpus.snapshot.cached(("trust", kind.name, clue.field), measure))
 
 
 def trust(

@@ -1,11 +1,20 @@
 """What suggesting reads from the store, remembered until the store changes."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import wraps
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from pyroaring import BitMap
 
+from lisd.model.values import (
+    FORMAT_FIELDS,
+    NAMES,
+    NUMBERS,
+    WORD_FIELDS,
+    FieldValue,
+    kind_of,
+    text_of,
+)
 from lisd.query.language.syntax import Value
 from lisd.query.search.evaluate import Evaluator
 from lisd.store.chunks import Postings
@@ -19,7 +28,15 @@ from lisd.text.words import fold, words
 Key = TypeVar("Key", bound=Hashable)
 T = TypeVar("T")
 
+MOST_OF_A_FIELD = 12  # values that are looked at; a note may have hundreds of tags or links
 _MOST_REMEMBERED = 8192  # of each sort, which bounds memory while a backlog is judged
+
+
+class Shareable(NamedTuple):
+    """A field's value."""
+
+    condition: Value
+    text: str
 
 
 def spread(documents: BitMap, most: int) -> list[int]:
@@ -63,6 +80,28 @@ class Corpus:
         spelling, documents = columns.column(("tag", tag))
         return Value("tag", spelling), documents - columns.get(("automatic tag", tag))
 
+    @_remembered
+    def values(self, document: int) -> dict[str, dict[str, Shareable]]:
+        return self.shareable(self.snapshot.documents[document].values)
+
+    def shareable(self, values: Iterable[FieldValue]) -> dict[str, dict[str, Shareable]]:
+        """By field and then by folded text, the values that it means something to share.
+
+        Dates, summaries and what is measured in a file, such as its size, are equal only by chance.
+        """
+        found: dict[str, dict[str, Shareable]] = {}
+        for value in values:
+            name, kind = value.name, kind_of(value.name, value.value)
+            is_name = kind == NAMES or name in WORD_FIELDS
+            if is_name or (kind == NUMBERS and name not in FORMAT_FIELDS):
+                own = found.setdefault(name, {})
+                if len(own) < MOST_OF_A_FIELD and (
+                    condition := self.evaluator.fields.condition(value)
+                ):
+                    text = text_of(value.value) if is_name else condition.value
+                    own[text.casefold()] = Shareable(condition, text)
+        return {name: own for name, own in found.items() if own}
+
     def profiles(self, documents: BitMap) -> list[Profile]:
         known: dict[int, Profile] = self.snapshot.cached("profiles", dict)
         found = {document: known.get(document) for document in documents}
@@ -86,7 +125,12 @@ class Corpus:
         )
 
     def name(self, label: str, language: str) -> list[int]:
-        """The terms that spell the last level of a tag or folder, if the library has them all."""
+        """The terms that spell the last level of a label, if the library has them all."""
+        return self._name((label, language))
+
+    @_remembered
+    def _name(self, spoken: tuple[str, str]) -> list[int]:
+        label, language = spoken
         spellings = [word for word in words(label.rpartition("/")[2]) if is_topical(word, language)]
         terms = [self.term(spelling, language) for spelling in spellings]
         return terms if all(terms) else []

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from lisd.query.language.parse import parse
 from lisd.query.language.syntax import Value, sought, to_text
 from lisd.query.locate import address
 from lisd.suggest.concepts import Attribute
 from lisd.suggest.kinds import Kind
-from lisd.suggest.ranking import Case, Neighbourhood
+from lisd.suggest.neighbourhood import Neighbourhood
+from lisd.suggest.ranking import Case
 from lisd.suggest.results import Evidence
 
 _MOST_EXAMPLES = 3
@@ -42,11 +42,11 @@ def count(
 ) -> Evidence:
     """The query leaves out the newcomer and automatic tags, where either would count."""
     snapshot, evaluator = around.corpus.snapshot, around.corpus.evaluator
-    node = parse(" ".join(shared))
+    node = evaluator.parse(" ".join(shared))
     sharing = around.others(evaluator.documents(node))
     among, scope = kind.scope(sharing) if kind else ("all", [])
     conditions = [*shared, *scope]
-    hits = evaluator.documents(parse(" ".join(conditions)))
+    hits = evaluator.documents(evaluator.parse(" ".join(conditions)))
     own = around.newcomer.document
     if own is not None and own in hits:
         conditions.append("-" + to_text(Value("path", address(snapshot.documents[own]))))
@@ -56,7 +56,7 @@ def count(
     if any(map(around.others(hits).intersect, automatic)):
         conditions.append("-is:automatic")
     query = " ".join(conditions) or "()"
-    hits = evaluator.documents(parse(query))
+    hits = evaluator.documents(evaluator.parse(query))
     having = hits & evaluator.documents(attribute)
     examples = around.nearest(having, _MOST_EXAMPLES) or having[:_MOST_EXAMPLES]
     names = tuple(address(snapshot.documents[document]) for document in examples)

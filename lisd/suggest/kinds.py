@@ -1,4 +1,4 @@
-"""Tags, folders and topics: which documents are their examples, and which may be suggested."""
+"""Tags, folders and topics as labels: their examples, and which may be suggested."""
 
 import os
 from collections.abc import Callable, Hashable, Iterable, Mapping
@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol, TypeVar
 from pyroaring import BitMap
 
 from lisd.model.tags import is_below
+from lisd.query.fields.standing import ruled
 from lisd.query.fields.taxonomy import folder_condition
 from lisd.query.language.syntax import Value, to_text
 from lisd.store.attributes import attribute_term
@@ -14,7 +15,7 @@ from lisd.store.columns import TAGGED, Column
 from lisd.store.events import MANUAL
 from lisd.suggest.corpus import Corpus
 from lisd.suggest.newcomer import Newcomer
-from lisd.suggest.results import Among, KindName
+from lisd.suggest.results import Among
 
 T = TypeVar("T")
 
@@ -30,9 +31,12 @@ class Label(NamedTuple):
     documents: BitMap
     is_open: bool = True  # else it is weighed as a rival, but not suggested
     folder: str = ""  # the whole path, if it is one
+    field: str = ""  # if it is a field's value, that field as documents name it
+    text: str = ""  # and that value as they write it
 
 
 class Kind(Protocol):
+    name: str
     examples: BitMap  # the documents that count for and against its labels
     near: int  # how many of the nearest examples a fit takes
     far: int  # and how many others, which show what is ordinary
@@ -68,6 +72,7 @@ def elected(votes: Mapping[int, float], labels_of: Callable[[int], Iterable[T]])
 class TagKind:
     """Only the user's own tags are evidence, and only documents that have one are examples."""
 
+    name = "tag"
     near, far = 100, 200
 
     def __init__(self, corpus: Corpus, newcomer: Newcomer) -> None:
@@ -78,6 +83,7 @@ class TagKind:
         own = self._entailment.closure(newcomer.tags + newcomer.automatic)
         self._own = {tag.casefold() for tag in own}
         self._rejected = newcomer.rejected
+        self._document = newcomer.document
         self.examples = snapshot.cached("tag examples", self._examples)
 
     def _examples(self) -> BitMap:
@@ -96,6 +102,8 @@ class TagKind:
     def is_open(self, tag: str) -> bool:
         if tag.casefold() in self._own or self._is_manual(tag):
             return False
+        if self._document is not None and self._document in ruled(self._corpus.evaluator, tag):
+            return False
         return not any(self._entailment.entails(tag, rejected) for rejected in self._rejected)
 
     def candidates(self, votes: Mapping[int, float]) -> list[Label]:
@@ -112,6 +120,7 @@ class TagKind:
 class FolderKind:
     """Documents that have not been filed yet are no evidence against a folder."""
 
+    name = "folder"
     near, far = 100, 200
 
     def __init__(self, corpus: Corpus, newcomer: Newcomer) -> None:
@@ -174,6 +183,7 @@ class FolderKind:
 class TopicKind:
     """Key terms of several other documents that the newcomer does not mention."""
 
+    name = "topic"
     near, far = 40, 40
 
     def __init__(self, corpus: Corpus, newcomer: Newcomer) -> None:
@@ -198,10 +208,3 @@ class TopicKind:
 
     def scope(self, hits: BitMap) -> tuple[Among, list[str]]:
         return "all", []
-
-
-KIND_TYPES: dict[KindName, Callable[[Corpus, Newcomer], Kind]] = {
-    "tag": TagKind,
-    "folder": FolderKind,
-    "topic": TopicKind,
-}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from lisd.model.values import FieldValue
 from lisd.store.sequences import Tally
 from lisd.suggest.corpus import Corpus
 from lisd.suggest.profiles import Profile, stored_profile, text_profile
@@ -21,6 +22,7 @@ class Newcomer:
     tags: tuple[str, ...] = ()  # the user's own
     automatic: tuple[str, ...] = ()
     rejected: tuple[str, ...] = ()
+    values: tuple[FieldValue, ...] = ()
     content: "Content | None" = None  # unless the store has this very text
     tally: Tally | None = None  # of its known terms, unless the store has this very text
 
@@ -35,6 +37,7 @@ def stored_newcomer(corpus: Corpus, document: int) -> Newcomer:
         record.user_tags,
         record.automatic_tags,
         snapshot.marks.get(record.place).rejected,
+        record.values,
     )
 
 

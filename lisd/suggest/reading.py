@@ -63,7 +63,7 @@ def _file(path: bytes) -> "Sample | list[Part]":
 def _part(path: bytes, part: "Part") -> Sample:
     from lisd.readers.files import read_part
 
-    return _sample(read_part(path, part))
+    return _sample(read_part(path, part), part.tags)
 
 
 def _data(data: bytes) -> Sample:

@@ -5,9 +5,9 @@ from typing import Literal
 
 from lisd.model.addresses import address_of
 
-KindName = Literal["tag", "folder", "topic"]
-KINDS: tuple[KindName, ...] = ("tag", "folder", "topic")
-Among = Literal["all", "tagged", "filed"]
+KindName = Literal["tag", "field", "folder", "topic"]
+KINDS: tuple[KindName, ...] = ("tag", "field", "folder", "topic")
+Among = Literal["all", "tagged", "filed", "filled"]  # the last are those that have the field
 
 NO_FILE = "-"  # the path of a text that is no file
 WORTH_ACCEPTING = 0.6  # at even odds, one word used in another sense can be enough
@@ -27,17 +27,18 @@ class Evidence:
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
-    attribute: str  # as a query: tag:grain, in:papers/2024 or about:wheat
+    attribute: str  # as a query: tag:grain, status:final, in:papers/2024 or about:wheat
     score: float  # the probability that it is right
     kind: KindName
     value: str  # the attribute without its field and quotes
     evidence: tuple[Evidence, ...]
     folder: str = ""  # for a folder, its whole path
+    field: str = ""  # for a field's value, the name by which `lisd set` knows that field
 
 
 @dataclass(frozen=True, slots=True)
 class Advice:
-    """One document's suggestions: tags, then folders, then topics, each the likeliest first."""
+    """One document's suggestions, in the order of KINDS, and of a kind the likeliest first."""
 
     path: str  # or NO_FILE
     part: str  # the message, if the file is a mailbox

@@ -53,7 +53,10 @@ def sample_newcomer(corpus: Corpus, sample: "Sample") -> Newcomer:
     content = sample.content
     newcomer = text_newcomer(corpus, content.text, content.title, sample.language)
     return replace(
-        newcomer, tags=tuple(filter(None, map(clean_tag, content.tags))), content=content
+        newcomer,
+        tags=tuple(filter(None, map(clean_tag, content.tags))),
+        values=content.fields,
+        content=content,
     )
 
 

@@ -9,7 +9,7 @@ from lisd.store.lattice_writer import induced
 from lisd.suggest.concepts import strength
 from lisd.suggest.evidence import count
 from lisd.suggest.kinds import TagKind
-from lisd.suggest.ranking import Neighbourhood
+from lisd.suggest.neighbourhood import Neighbourhood
 from lisd.suggest.results import KindName, Suggestion
 
 _MOST_EXPLANATIONS = 2

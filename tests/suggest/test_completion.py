@@ -120,3 +120,74 @@ def test_a_field_is_trusted_as_far_as_its_values_decide_labels():
     assert trust_in([(label, random.randrange(8)) for label in labels]) > 0.9
     assert trust_in([random.randrange(24) for _ in labels]) < 0.2
     assert trust_in(list(examples)) == USUAL_TRUST
+
+
+SENDERS = {"Northfield": "garden", "Rose & Sons": "money", "aero/parts": "flight"}
+
+
+def test_words_suggest_a_field_value_that_the_document_lacks(home):
+    random = Random(0)
+    for number in range(24):
+        sender, subject = list(SENDERS.items())[number % 3]
+        note(home, number, random, subject, sender=sender, type=f"{subject}s", number=f"a{number}")
+        note(home, f"bare{number}", random, subject)
+    home.index()
+    found = {s.field: s for s in ask(home, note(home, "../new", random, "money"), "field")}
+    assert {name: (s.attribute, s.value) for name, s in found.items()} == {
+        "sender": ('sender:"Rose & Sons"', "Rose & Sons"),
+        "type": ("field.type:moneys", "moneys"),
+    }
+    assert found["sender"].evidence[0].query.endswith(" has:sender")
+    for suggestion in found.values():
+        assert_runs(home, suggestion)
+    own = note(home, "../own", random, "money", sender="Other", type="other")
+    assert attributes(home, own, "field") == []
+    assert attributes(home, note(home, "../stranger", random, "music"), "field") == []
+
+
+def test_what_belongs_to_one_document_is_not_suggested_for_its_twin(home):
+    text = "Northfield Water: your quarterly bill for supply and drainage, payable by transfer."
+    head = "sender: Northfield\nnumber: 2024-17\ndue: 2024-03-01\nreference: bill 17"
+    home.write("a.md", f"---\n{head}\n---\n{text}")
+    home.index()
+    assert attributes(home, home.write("../b.md", text), "field") == ["sender:Northfield"]
+
+
+@pytest.mark.parametrize(
+    ("given", "kind", "expected"),
+    [
+        ({"client": "Northfield"}, "tag", ["tag:garden"]),
+        ({"client": "northfield"}, "field", ["priority:1"]),
+        ({"tags": "flight"}, "field", ["client:aero/parts", "priority:3"]),
+    ],
+)
+def test_tags_and_field_values_induce_each_other(home, given, kind, expected):
+    random = Random(0)
+    for priority, (client, tag) in enumerate(SENDERS.items(), 1):
+        for number in range(15):
+            head = {"client": client, "tags": tag, "priority": priority}
+            note(home, f"{tag}{number}", Random(number), **head)
+    file = note(home, "new", random, **given)
+    home.index()
+    found = ask(home, file, kind)
+    assert sorted(suggestion.attribute for suggestion in found) == expected
+    for suggestion in found:
+        assert ":" in suggestion.evidence[0].shared[0]
+        assert_runs(home, suggestion)
+
+
+def test_a_mails_sender_is_a_clue_but_an_address_that_all_mail_shares_is_none(home):
+    random = Random(0)
+
+    def mail(name, sender, subject):
+        head = f"From: {sender}\nTo: me@example.org\nMessage-ID: <{name}@x>\nSubject: {name}\n\n"
+        return home.write(f"{name}.eml", head + prose(random, subject))
+
+    bills = [mail(f"a{n}", "Ann <ann@bank.example>", "money") for n in range(15)]
+    others = [mail(f"b{n}", f"p{n % 20}@example.org", "music") for n in range(100)]
+    home.index()
+    home.library.tags.add("bank", *bills)
+    assert attributes(home, others[0]) == []
+    (suggestion,) = ask(home, mail("c", "ann@bank.example", "money"))
+    assert suggestion.evidence[0].shared == ("from:ann@bank.example",)
+    assert attributes(home, home.write("../d.txt", prose(random, "money")), "field") == []

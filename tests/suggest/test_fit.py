@@ -13,7 +13,7 @@ from lisd.store.numbers import numbers_of
 from lisd.store.sequences import BODY, NEXT_SECTION
 from lisd.store.varints import pack
 from lisd.suggest.fit import Fit
-from lisd.suggest.nearness import Nearness, largest, telling_terms
+from lisd.suggest.nearness import Nearness, telling_terms
 from lisd.suggest.network import Network
 from lisd.suggest.profiles import Profile, stored_profile
 
@@ -43,15 +43,6 @@ def test_a_long_document_is_sampled_from_end_to_end_without_splitting_a_word():
     assert whole == {7, 9, *body}
     assert {7, 9} < sample < whole
     assert max(sample) > 380
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_largest_agrees_with_sorting(seed):
-    random = Random(seed)
-    values = [float(random.randint(-2, 6)) for _ in range(30)]
-    among = random.sample(range(30), 20)
-    expected = sorted((p for p in among if values[p] > 0), key=lambda p: -values[p])[:6]
-    assert largest(vec[float](values), vec[i64](among), 6) == expected
 
 
 def test_only_terms_that_other_documents_have_are_telling():

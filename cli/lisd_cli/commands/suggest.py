@@ -12,7 +12,7 @@ import typer
 
 from lisd.model.errors import LisdError, UsageError
 from lisd.suggest.advise import Wanted
-from lisd.suggest.results import KINDS, NO_FILE, Advice, Evidence, KindName
+from lisd.suggest.results import KINDS, NO_FILE, Advice, Evidence, KindName, Suggestion
 from lisd.suggest.service import Suggestions
 from lisd_cli.output import (
     empty_library,
@@ -39,6 +39,7 @@ _NO_TAGS_YET = (
 
 class Kind(StrEnum):
     TAG = "tag"
+    FIELD = "field"
     FOLDER = "folder"
     TOPIC = "topic"
 
@@ -75,7 +76,7 @@ def suggest(
         bool, typer.Option("--mv", help="Print commands that move files to suggested folders.")
     ] = False,
 ) -> None:
-    """Suggest tags, a folder and topics, with reasons you can check.
+    """Suggest tags, field values, a folder and topics, with reasons you can check.
 
     Example: lisd suggest ~/Downloads/invoice.pdf
     """
@@ -181,19 +182,23 @@ def _write_advice(advice: Advice, wanted: Wanted, is_first: bool) -> None:
     for suggestion in advice.suggestions:
         write(f"  {min(suggestion.score, 0.99):4.0%}  {styled(suggestion.attribute, 'bold')}")
         for evidence in suggestion.evidence:
-            claim = _claim(evidence, suggestion.kind, suggestion.value)
+            claim = _claim(evidence, suggestion)
             write(f"        {safe(claim)}  {styled(f'[{evidence.query}]', 'dim')}")
         if examples := suggestion.evidence[0].examples:
             write(styled(f"        such as {', '.join(map(short_path, examples))}", "dim"))
 
 
-def _claim(evidence: Evidence, kind: KindName, value: str) -> str:
+def _claim(evidence: Evidence, suggestion: Suggestion) -> str:
     """Such as: 9 of the 10 tagged documents with wheat and tonnes are tagged grain."""
-    noun = "document" if evidence.among == "all" else f"{evidence.among} document"
+    noun = f"{evidence.among} document" if evidence.among in ("tagged", "filed") else "document"
+    shared = [*evidence.shared, *[f"any {suggestion.field}"] * (evidence.among == "filled")]
     if evidence.having == evidence.documents == 1:
         share = f"The only {noun}"
     else:
         share = f"{evidence.having:,} of the {plural(evidence.documents, noun)}"
-    sharing = f" with {' and '.join(evidence.shared)}" if evidence.shared else ""
-    relation = {"tag": "tagged", "folder": "in", "topic": "about"}[kind]
-    return f"{share}{sharing} {'is' if evidence.having == 1 else 'are'} {relation} {value}"
+    sharing = f" with {' and '.join(shared)}" if shared else ""
+    is_one = evidence.having == 1
+    if suggestion.kind == "field":
+        return f"{share}{sharing} {'has' if is_one else 'have'} {suggestion.attribute}"
+    relation = {"tag": "tagged", "folder": "in", "topic": "about"}[suggestion.kind]
+    return f"{share}{sharing} {'is' if is_one else 'are'} {relation} {suggestion.value}"
