@@ -11,7 +11,7 @@ from lisd.suggest.clues import Clue, clues_of, trusted
 from lisd.suggest.corpus import Corpus
 from lisd.suggest.evidence import explain
 from lisd.suggest.field_kind import FieldKind, lacking_fields
-from lisd.suggest.kinds import FolderKind, Kind, TagKind, TopicKind
+from lisd.suggest.kinds import FolderKind, Kind, Label, TagKind, TopicKind
 from lisd.suggest.neighbourhood import Neighbourhood
 from lisd.suggest.newcomer import Newcomer
 from lisd.suggest.ranking import Case, cases
@@ -91,11 +91,17 @@ def _kinds(around: Neighbourhood, name: KindName, clues: list[Clue]) -> list[Kin
 def _scored(
     around: Neighbourhood, kind: Kind, clues: list[Clue], min_score: float
 ) -> Iterator[tuple[float, Case]]:
-    """Unless the whole ranking is wanted, leave out what another suggestion entails."""
+    """Unless the whole ranking is wanted, leave out what another entails or rules out."""
     found = cases(around, kind, [trusted(around.corpus, kind, clue) for clue in clues])
     scored = [(probability(kind.name, case), case) for case in found]
     chosen = [(score, case) for score, case in scored if score >= min_score]
     for score, case in chosen:
         premises = [s for s, c in chosen if c is not case and kind.entails(c.label, case.label)]
-        if not (min_score and premises):
+        is_beaten = any(s > score and _exclude(c.label, case.label) for s, c in chosen)
+        if not (min_score and (premises or is_beaten)):
             yield max([score, *premises]), case  # `a` is at least as likely as `a/b`
+
+
+def _exclude(one: Label, other: Label) -> bool:
+    """Two values of a field that no document has together, as `draft` and `final`."""
+    return bool(one.field) and not one.documents.intersect(other.documents)

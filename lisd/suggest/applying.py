@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable
 
-from lisd.ingest.marking import edit_documents, giving
+from lisd.ingest.marking import edit_documents, giving, setting
 from lisd.ingest.reconcile import reconcile
 from lisd.model.errors import NotIndexedError, UsageError
 from lisd.model.marks import Marks
@@ -12,30 +12,33 @@ from lisd.query.locate import canonical
 from lisd.store.documents import Document
 from lisd.store.store import Store
 from lisd.suggest.advise import Wanted
-from lisd.suggest.results import NO_FILE, Advice
+from lisd.suggest.results import APPLICABLE, NO_FILE, Advice
 
 
 def require_applicable(wanted: Wanted, files: Iterable[str]) -> None:
     if wanted.strict or not wanted.threshold:
         raise UsageError(
-            "--apply with --all or --strict would accept unlikely tags; use --min-score"
+            "--apply with --all or --strict would accept unlikely suggestions; use --min-score"
         )
-    if "tag" not in wanted.kinds:
-        raise UsageError("--apply accepts only tags: lisd never moves or edits your files")
+    if not set(APPLICABLE) & set(wanted.kinds):
+        raise UsageError(
+            "--apply accepts only tags and field values: lisd never moves or edits your files. "
+            "--mv prints the commands that would move them."
+        )
     if NO_FILE in files:
         raise UsageError("--apply needs indexed files, and standard input is none")
 
 
 def accept(store: Store, advice: Iterable[Advice]) -> int:
     """All or nothing. New and changed files are indexed first, so no daemon is needed."""
-    advice = [each for each in advice if _tags(each)]
+    advice = [each for each in advice if _tags(each) or _values(each)]
     if advice:
         reconcile(store, {canonical(each.path) for each in advice})
     found = _records(store, advice)
     for each, record in found:
         if record is None:
             raise NotIndexedError(
-                f"{each.address} is not indexed, so it cannot be tagged. Nothing was applied."
+                f"{each.address} is not indexed, so it cannot be marked. Nothing was applied."
             )
     return _edit(store, found, _as_own)
 
@@ -69,7 +72,19 @@ def _tags(advice: Advice) -> list[str]:
     return [suggestion.value for suggestion in advice.suggestions if suggestion.kind == "tag"]
 
 
+def _values(advice: Advice) -> dict[str, list[str]]:
+    values: dict[str, list[str]] = {}
+    for suggestion in advice.suggestions:
+        if suggestion.kind == "field":
+            values.setdefault(suggestion.field, []).append(suggestion.value)
+    return values
+
+
 def _as_own(advice: Advice, marks: Marks) -> Marks:
+    """A field that the user has set since the document was judged stays as it is."""
+    for name, values in _values(advice).items():
+        if name not in dict(marks.fields):
+            marks = setting(name, values, marks)
     return giving(_tags(advice), marks)
 
 

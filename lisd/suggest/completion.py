@@ -13,7 +13,7 @@ from pyroaring import BitMap
 from lisd.suggest.clues import Clue
 from lisd.suggest.concepts import Association, Attribute, strongest
 from lisd.suggest.corpus import spread
-from lisd.suggest.induction import inductions, logit
+from lisd.suggest.induction import leanings, logit
 from lisd.suggest.neighbourhood import Neighbourhood
 
 _VOTERS = 8  # of each clue
@@ -56,7 +56,7 @@ class DescriptionSoFar:
         `worth` is that of the best concept over `terms` alone, and `words` are signals of how
         well words tell the label. `share_of` gives some documents' share of the newcomer's mix.
         """
-        found = sorted(inductions(self.clues, self._examples, having), key=lambda i: -i.chance)
+        found = sorted(leanings(self.clues, self._examples, having), key=lambda i: -i.chance)
         speaking: dict[Attribute, BitMap] = {
             each.clue.condition: each.clue.documents & self._examples
             for each in found

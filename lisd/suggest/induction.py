@@ -18,7 +18,7 @@ _CONCENTRATIONS = 0.2, 3.0, 300.0
 _OPEN_MIND = 0.02  # added to the prior of each case, so that enough documents outweigh any trust
 
 
-class Induction(NamedTuple):
+class Leaning(NamedTuple):
     clue: Clue
     support: int  # the examples that have the clue
     base: float  # the label's rate among all examples
@@ -30,14 +30,14 @@ class Induction(NamedTuple):
         return (self.chance - self.base) / (1 - self.base if self.chance > self.base else self.base)
 
 
-def inductions(clues: list[Clue], examples: BitMap, having: BitMap) -> list[Induction]:
+def leanings(clues: list[Clue], examples: BitMap, having: BitMap) -> list[Leaning]:
     """Each clue must have some examples. `having` are the examples with the label."""
     base = (len(having) + 0.5) / (len(examples) + 1)
     found = []
     for clue in clues:
         support = clue.documents.intersection_cardinality(examples)
         agreeing = clue.documents.intersection_cardinality(having)
-        found.append(Induction(clue, support, base, chance(agreeing, support, base, clue.trust)))
+        found.append(Leaning(clue, support, base, chance(agreeing, support, base, clue.trust)))
     return found
 
 

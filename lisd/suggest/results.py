@@ -7,6 +7,7 @@ from lisd.model.addresses import address_of
 
 KindName = Literal["tag", "field", "folder", "topic"]
 KINDS: tuple[KindName, ...] = ("tag", "field", "folder", "topic")
+APPLICABLE: tuple[KindName, ...] = ("tag", "field")
 Among = Literal["all", "tagged", "filed", "filled"]  # the last are those that have the field
 
 NO_FILE = "-"  # the path of a text that is no file

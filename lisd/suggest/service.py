@@ -7,11 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from pyroaring import BitMap
-
 from lisd.model.errors import LisdError
+from lisd.query.language.syntax import Value
 from lisd.query.locate import AnyPath, documents_of, locate
-from lisd.store.columns import TAGGED
+from lisd.query.search.evaluate import Evaluator
 from lisd.store.store import Store
 from lisd.suggest import sources
 from lisd.suggest.advise import Wanted, advise
@@ -56,7 +55,9 @@ class Suggestions:
             return list(self._stored(found, wanted))
         from lisd.suggest.reading import read_files
 
-        return self._readable(os.fspath(file), read_files(self._workers, [found]), wanted)
+        return self._readable(
+            os.fspath(file), read_files(self._workers, self._store.folder, [found]), wanted
+        )
 
     def for_folder(
         self, folder: AnyPath, wanted: Wanted = _ANY_KIND, progress: Progress | None = None
@@ -77,7 +78,8 @@ class Suggestions:
                     unread.append(found)
         total = len(stored) + len(unread)
         advice = list(_reported(self._stored(stored, wanted), progress, 0, total))
-        for read in _reported(read_files(self._workers, unread), progress, len(stored), total):
+        reads = read_files(self._workers, self._store.folder, unread)
+        for read in _reported(reads, progress, len(stored), total):
             if isinstance(read.found, Sample):
                 advice += self._readable(os.fsdecode(read.path), [read], wanted)
         return sorted(advice, key=lambda each: each.path)
@@ -93,7 +95,7 @@ class Suggestions:
     def untagged(self, wanted: Wanted = _TAGS, progress: Progress | None = None) -> list[Advice]:
         """For the untagged documents that get any suggestion, the most confident first."""
         with self._store.read() as snapshot:
-            backlog = snapshot.everything - snapshot.columns.get(TAGGED)
+            backlog = Evaluator(snapshot).documents(Value("is", "untagged"))
         judged = _reported(self._stored(list(backlog), wanted), progress, 0, len(backlog))
         found = [advice for advice in judged if advice.suggestions]
         return sorted(found, key=lambda a: (-max(s.score for s in a.suggestions), a.path, a.part))
@@ -105,7 +107,7 @@ class Suggestions:
         require_applicable(wanted, files)
 
     def apply(self, advice: Iterable[Advice]) -> int:
-        """Give the suggested tags as the user's own. Returns how many documents changed."""
+        """Make the suggested tags and field values the user's own. Counts the documents changed."""
         from lisd.suggest.applying import accept
 
         return accept(self._store, advice)
@@ -115,19 +117,16 @@ class Suggestions:
 
         Such tags are marked automatic, and are never evidence. Returns how many documents changed.
         """
-        with self._store.read() as snapshot:
-            entries = filter(None, (locate(snapshot.files, file) for file in files))
-            documents = [d for entry in entries for d in documents_of(snapshot.files, entry)]
-        return self.apply_automatic(documents)
-
-    def apply_automatic(self, documents: Iterable[int]) -> int:
         from lisd.model.settings import load_settings
         from lisd.suggest.applying import accept_as_automatic
 
         threshold = load_settings(self._store.folder).auto_tag
         if threshold is None:
             return 0
-        judged = self._stored(list(BitMap(documents)), Wanted(("tag",), threshold))
+        with self._store.read() as snapshot:
+            entries = filter(None, (locate(snapshot.files, file) for file in files))
+            documents = {d for entry in entries for d in documents_of(snapshot.files, entry)}
+        judged = self._stored(sorted(documents), Wanted(("tag",), threshold))
         return accept_as_automatic(self._store, judged)
 
     def _stored(self, documents: Sequence[int], wanted: Wanted) -> Iterator[Advice]:

@@ -65,11 +65,13 @@ def succeeding(snapshot: Snapshot, path: bytes, part: str, newcomer: Newcomer) -
     entry = snapshot.files.get(path, part)
     if entry is None or entry.document is None:
         return newcomer
-    marks = snapshot.marks.get(snapshot.documents[entry.document].place)
+    record = snapshot.documents[entry.document]
+    marks = snapshot.marks.get(record.place)
     return replace(
         newcomer,
         document=entry.document,
         tags=newcomer.tags + marks.tags,
         automatic=marks.automatic,
         rejected=marks.rejected,
+        values=record._replace(fields=newcomer.values).values,
     )

@@ -191,3 +191,40 @@ def test_a_mails_sender_is_a_clue_but_an_address_that_all_mail_shares_is_none(ho
     (suggestion,) = ask(home, mail("c", "ann@bank.example", "money"))
     assert suggestion.evidence[0].shared == ("from:ann@bank.example",)
     assert attributes(home, home.write("../d.txt", prose(random, "money")), "field") == []
+
+
+def test_apply_sets_the_values_that_it_lists_and_they_teach_in_turn(home):
+    random = Random(0)
+    for rank, (sender, subject) in enumerate(SENDERS.items()):
+        files = [note(home, f"{subject}{number}", random, subject) for number in range(6)]
+        home.index()
+        home.run("set", f"sender={sender}", *files)
+        home.run("set", f"rank={rank}", *files)
+    file = note(home, "new", random, "money")
+    found = home.json("suggest", file, "--apply")["suggestions"]
+    assert {s["attribute"] for s in found} == {'sender:"Rose & Sons"', "rank:1"}
+    assert home.library.count('sender:"Rose & Sons" rank:>0') == 7
+    file.write_text(prose(random, "money"))
+    assert attributes(home, file, "field", min_score=0) == []
+    (suggestion,) = ask(
+        home, note(home, "../outside", random, "music", rank=1), "field", limit=1, min_score=0
+    )
+    assert suggestion.value == "Rose & Sons"
+
+
+def test_of_two_values_that_never_go_together_only_the_likelier_is_offered(home):
+    for number in range(20):
+        note(home, number, Random(number % 3), "money", status="final" if number % 4 else "draft")
+    home.index()
+    file = note(home, "../new", Random(0), "money")
+    every = ask(home, file, "field", min_score=0)
+    assert [suggestion.value for suggestion in every] == ["final", "draft"]
+    assert attributes(home, file, "field", min_score=every[1].score / 2) == ["status:final"]
+
+
+def test_a_tag_that_a_rule_gives_is_not_suggested(notes):
+    file = notes.write("new.txt", "money")
+    notes.home.index()
+    assert notes.values(file) == ["money"]
+    notes.home.run("tag", "imply", "--query", "name:new", "money")
+    assert notes.values(file) == []

@@ -12,7 +12,7 @@ import typer
 
 from lisd.model.errors import LisdError, UsageError
 from lisd.suggest.advise import Wanted
-from lisd.suggest.results import KINDS, NO_FILE, Advice, Evidence, KindName, Suggestion
+from lisd.suggest.results import APPLICABLE, KINDS, NO_FILE, Advice, Evidence, KindName, Suggestion
 from lisd.suggest.service import Suggestions
 from lisd_cli.output import (
     empty_library,
@@ -71,7 +71,9 @@ def suggest(
     untagged: Annotated[
         bool, typer.Option("--untagged", help="Go through the untagged documents.")
     ] = False,
-    apply: Annotated[bool, typer.Option("--apply", help="Accept the suggested tags.")] = False,
+    apply: Annotated[
+        bool, typer.Option("--apply", help="Accept the suggested tags and field values.")
+    ] = False,
     mv: Annotated[
         bool, typer.Option("--mv", help="Print commands that move files to suggested folders.")
     ] = False,
@@ -82,7 +84,9 @@ def suggest(
     """
     if mv and (json or apply or show_all or strict or set(kind or []) - {Kind.FOLDER}):
         raise UsageError("--mv prints only commands, for likely folders. Give other options apart.")
-    usual: tuple[KindName, ...] = ("folder",) if mv else ("tag",) if untagged or apply else KINDS
+    usual: tuple[KindName, ...] = (
+        ("folder",) if mv else ("tag",) if untagged else APPLICABLE if apply else KINDS
+    )
     kinds = tuple(name for name in KINDS if name in kind) if kind else usual
     threshold = 0 if show_all and min_score is None else min_score
     wanted = Wanted(kinds, threshold, None if untagged else limit, strict)
@@ -115,7 +119,9 @@ def suggest(
     elif untagged and not shown and "tag" in kinds and not library.count("is:tagged"):
         message(_NO_TAGS_YET)
     elif apply:
-        message(f"Tagged {plural(suggestions.apply(shown), 'document')}.")
+        has_values = any(s.kind == "field" for advice in shown for s in advice.suggestions)
+        changed = plural(suggestions.apply(shown), "document")
+        message(f"Completed {changed}." if has_values else f"Tagged {changed}.")
     elif untagged and not shown:
         message("No untagged document has a suggestion.")
     if failed:
