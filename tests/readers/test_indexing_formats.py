@@ -90,6 +90,25 @@ def test_a_mailbox_grows_by_its_new_messages_only(library, folder):
     assert library.count("type:mail") == 0
 
 
+def test_a_member_keeps_its_tags_while_its_neighbours_change(library, folder):
+    members = {"tax_return.pdf": make.pdf(["refund"]), "b.txt": "pears"}
+    (folder / "all.zip").write_bytes(make.package(members))
+    library.index(folder)
+    library.tags.add("filed", f"{folder}/all.zip#tax_return.pdf")
+    (folder / "all.zip").write_bytes(make.package({"a.txt": "new", **members, "b.txt": "plums"}))
+    report = library.index()
+    assert (report.added, report.updated, report.removed) == (1, 1, 0)
+    assert names(library, "refund name:return type:pdf tag:filed") == ["all.zip#tax_return.pdf"]
+
+
+def test_a_label_given_in_a_mailbox_becomes_a_tag(library, folder):
+    message = make.mail(["pears"], message_id="1@x")
+    for headers, count in ((b"", 0), (b"X-Keywords: garden\n", 1), (b"", 0)):
+        (folder / "Inbox").write_bytes(make.mbox([headers + message]))
+        library.index(folder)
+        assert library.count("is:tagged") == count
+
+
 def test_maildir(library, folder):
     for box in (folder, folder / ".Sent"):
         for part in ("cur", "new", "tmp"):
@@ -101,6 +120,9 @@ def test_maildir(library, folder):
     (folder / "new/1709.M1P2.host").rename(folder / "cur/1709.M1P2.host:2,S")
     library.index()
     assert names(library, "tag:answer") == ["1709.M1P2.host:2,S"]
+    (folder / "cur/1709.M1P2.host:2,S").rename(folder / "cur/1709.M1P2.host:2,FS")
+    library.index()
+    assert names(library, "tag:answer tag:flagged") == ["1709.M1P2.host:2,FS"]
 
 
 def test_reading_again_keeps_the_tags_given_through_lisd(library, folder):
@@ -142,7 +164,8 @@ def test_each_file_left_out_has_a_reason_and_is_tried_again_when_it_changes(libr
     assert library.show(folder / "locked.pdf").reason == "needs a password"
     (folder / "late.pdf").write_bytes(make.pdf(["finished"]))
     library.index()
-    assert names(library, "") == ["fine.txt", "late.pdf"]
+    assert names(library, "") == ["fine.txt", "late.pdf", "locked.pdf", "scan.pdf"]
+    assert names(library, "finished") == ["late.pdf"]
     assert len(library.status().skipped) == 3
 
 

@@ -44,7 +44,7 @@ class Headers:
         return ", ".join(decoded(value, self._message) for value in self._written[name])
 
     def message_id(self) -> str:
-        return self._first("message-id").strip().removeprefix("<").partition(">")[0].strip()
+        return _storable(self._first("message-id").strip().removeprefix("<").partition(">")[0])
 
     def date(self) -> datetime.date | None:
         """The day where the sender was."""
@@ -100,7 +100,11 @@ class Headers:
 
 
 def header_field(name: str, value: str) -> FieldValue:
-    return FieldValue(name, value[:MAX_FIELD].encode(errors="replace").decode(), "header")
+    return FieldValue(name, _storable(value), "header")
+
+
+def _storable(value: str) -> str:
+    return value[:MAX_FIELD].strip().encode(errors="replace").decode()
 
 
 def decoded(value: str, message: Message | None = None) -> str:

@@ -7,7 +7,8 @@ from contextlib import suppress
 
 FLAGGED = "flagged"
 _HEADER = re.compile(
-    rb"\n(?i:x-(keywords|gmail-labels|label|mozilla-keys|mozilla-status|status)):(.*(?:\n[ \t].*)*)"
+    rb"\n((?i:keywords|x-(?:keywords|gmail-labels|label|mozilla-keys|mozilla-status|status))):"
+    rb"(.*(?:\n[ \t].*)*)"
 )
 _MOZILLA_FLAGGED = re.compile(r"\w{3}[4-7c-fC-F]$")
 _MEANT = {
@@ -35,14 +36,16 @@ _MAILDIR_NAME = re.compile(rb"((?:.*/)?)cur/[^/]*[:;!]2,([A-Za-z]*)", re.DOTALL)
 
 def labels_in(headers: bytes) -> tuple[str, ...]:
     """Each of the headers follows a line feed."""
-    return own_labels(
+    return _own_labels(
         label
         for name, value in _HEADER.findall(headers)
+        # In mail, Keywords are Outlook's categories. In news they are a stranger's summary.
+        if name.lower() != b"keywords" or b"\nto:" in headers.lower()
         for label in _labels(name.lower().decode(), value)
     )
 
 
-def own_labels(labels: Iterator[str]) -> tuple[str, ...]:
+def _own_labels(labels: Iterator[str]) -> tuple[str, ...]:
     """Those that a person chose."""
     return tuple(
         dict.fromkeys(
@@ -60,7 +63,7 @@ def maildir_tags(path: bytes) -> tuple[str, ...]:
         return ()
     folder, flags = found[1], found[2].decode()
     keywords = _dovecot_keywords(folder) if flags != flags.upper() else {}
-    return own_labels(FLAGGED if flag == "F" else keywords.get(flag, "") for flag in flags)
+    return _own_labels(FLAGGED if flag == "F" else keywords.get(flag, "") for flag in flags)
 
 
 def _dovecot_keywords(folder: bytes) -> dict[str, str]:
@@ -78,10 +81,10 @@ def _labels(header: str, written: bytes) -> list[str]:
     from lisd.readers.mail.headers import decoded  # a scan of the folders does without `email`
 
     value = decoded(written.decode("ascii", "surrogateescape"))
-    if header == "status":
+    if header == "x-status":
         return [FLAGGED] if "F" in value else []
-    if header == "mozilla-status":
+    if header == "x-mozilla-status":
         return [FLAGGED] if _MOZILLA_FLAGGED.match(value) else []
-    if header in ("keywords", "mozilla-keys") and "," not in value:
+    if header in ("x-keywords", "x-mozilla-keys") and "," not in value:
         return value.split()
     return [label.strip(' "') for label in re.findall(r' *"[^"]*"|[^,]+', value)]

@@ -13,7 +13,7 @@ from lisd.readers.decoding import decode
 from lisd.readers.formats import FIELD
 from lisd.readers.kinds import MAIL_EXTENSIONS, is_named_as_text
 from lisd.readers.mail.headers import REPLY_PREFIXES, Headers, header_field
-from lisd.readers.mail.labels import labels_in, own_labels
+from lisd.readers.mail.labels import labels_in
 from lisd.readers.mail.mime import Attachment, Body, parsed, pieces
 from lisd.readers.mail.trimmings import trimmings
 from lisd.readers.metadata import first_line
@@ -25,7 +25,7 @@ _HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?(?:" + FIELD + rb".*(?:\n|\Z)(?:[ \t].
 _MAIL_FIELD = re.compile(
     rb"(?im)^(?:message-id|received|mime-version|return-path|(?:from|to)(?=:.*@)):"
 )
-_HEADERS_END = re.compile(rb"\n\r?\n|\Z")
+_HEADERS_END = re.compile(rb"\n\r?\n")
 _QUOTED_FROM = re.compile(rb"\n>+From ")
 _SHOWN_HEADERS = ("from", "to", "cc", "bcc", "reply-to", "newsgroups", "keywords")
 _WIDE = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -66,11 +66,11 @@ def read_message(data: bytes, original: Original) -> Content:
         headers["subject"] or first_line(body),
         sender.replace('"', "").replace("\\", ""),
         date,
-        _tags(data, headers),
+        _tags(data),
         outline=outline,
         fields=tuple(dict.fromkeys(fields)),
         date_source="header" if date else "",
-        uid=str(header_field("", headers.message_id()).value),
+        uid=headers.message_id(),
     )
 
 
@@ -130,11 +130,6 @@ def _words(text: str) -> set[str]:
     return set(re.findall(r"\w+", text))
 
 
-def _tags(data: bytes, headers: Headers) -> tuple[str, ...]:
+def _tags(data: bytes) -> tuple[str, ...]:
     end = _HEADERS_END.search(data)
-    labels = labels_in(b"\n" + data[: end.start() if end else None])
-    if not headers[
-        "to"
-    ]:  # in news, Keywords are a stranger's summary; in mail, Outlook's categories
-        return labels
-    return labels + own_labels(map(str.strip, headers["keywords"].split(",")))
+    return labels_in(b"\n" + data[: end.start() if end else None])
