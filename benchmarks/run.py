@@ -8,7 +8,7 @@ from pathlib import Path
 from harness import DATA
 
 HERE = Path(__file__).parent
-ALL = "lattice mining indexing search suggestions stems readers watching scale".split()  # noqa: SIM905
+ALL = "lattice mining indexing search suggestions stems readers watching strain scale".split()  # noqa: SIM905
 
 
 def main():

@@ -1,4 +1,5 @@
 import sys
+from contextlib import nullcontext
 from importlib.machinery import FileFinder, SourceFileLoader
 from pathlib import Path
 
@@ -39,6 +40,12 @@ def workers():
 
     with LocalWorkers(1, idle_seconds=600) as executor:
         yield executor
+
+
+@pytest.fixture
+def shared_workers(workers, monkeypatch):
+    """Also for the calls that take no executor."""
+    monkeypatch.setattr("lisd.ingest.reconcile.LocalWorkers", lambda *_, **__: nullcontext(workers))
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from lisd.ingest.ignore import Ignore
 
 def rule(root, relative, patterns=()):
     path = os.fsencode(root / relative)
-    return Ignore(bytes(root), patterns).rule_with_parents(path, relative.endswith("/"))
+    return Ignore([bytes(root)], patterns).rule_with_parents(path, relative.endswith("/"), bytes(root))
 
 
 @pytest.mark.parametrize(
@@ -72,23 +72,60 @@ def test_rules_that_cannot_be_read_keep_their_folder_out(tmp_path):
     assert "cannot be read" in rule(tmp_path, "a.txt")
 
 
+def test_a_rule_above_an_indexed_folder_applies_to_it(home):
+    home.write(".lisdignore", "private/\n")
+    home.write("job/private/pay.txt", "salary")
+    home.write("job/plan.txt", "violin")
+    for folder in ("", "job", "job/private"):
+        report = home.index(home / folder)
+        assert home.hits() == {"job/plan.txt"}
+    assert "ignored by rule private/" in report.skipped[0].reason
+    home.library.forget(home.folder)
+    home.library.index()
+    assert home.hits() == {"job/plan.txt"}
+
+
+def test_many_stars_take_no_time(tmp_path):
+    assert rule(tmp_path, "a" * 200, ["*a" * 50 + "b"]) is None
+
+
+NAMES = ["a", "b", "c", "d.x"]
+ODD_NAMES = ["7", "A", "-", "]", "[", "a b", "a ", "!", "#", "^", "*", "z", "\\", "ab7", ":"]
+PIECES = [*"ab7z-]![^#: ?*\\", "[", "]", "[:digit:]", "[:upper:]", "[:punct:]", "[:nope:]", "z-a"]
+
+
+def path_pattern(chance):
+    middle = "/".join(chance.choices([*"abc*", "**", "*.x", "?", "[ab]"], k=chance.randint(1, 3)))
+    return chance.choice(["", "", "!", "/", "!/"]) + middle + chance.choice(["", "", "/", "/ "])
+
+
+def name_pattern(chance):
+    inside = "".join(chance.choices(PIECES, k=chance.randint(1, 4)))
+    return chance.choice([inside, f"[{inside}]", f"*[{inside}]", f"![{inside}]"])
+
+
 @pytest.mark.skipif(not shutil.which("git"), reason="git is the oracle")
-def test_agrees_with_git(tmp_path):
-    files = ["/".join(p) for n in (0, 1, 2) for p in itertools.product(*["ab"] * n, ["c", "d.x"])]
-    for name in files:
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).touch()
+@pytest.mark.parametrize("pattern", [path_pattern, name_pattern])
+def test_agrees_with_git(tmp_path, pattern):
+    """Each of many folders has rules of its own, so that git is asked only once."""
+    paths = ["/".join(p) for n in (0, 1, 2) for p in itertools.product(*["ab"] * n, NAMES[2:])]
+    paths = paths if pattern is path_pattern else ODD_NAMES
+    files = []
+    for number in range(400):
+        for path in paths:
+            files.append(file := tmp_path / f"case{number}" / path)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.touch()
+        for folder in {file.parent for file in files[-len(paths) : -len(paths) + 3]}:
+            for name in (".lisdignore", ".gitignore"):
+                rules = random.Random(f"{folder.name}{number}")
+                lines = [pattern(rules) for _ in range(rules.randint(1, 3))]
+                (folder / name).write_text("\n".join(lines) + "\n")
     subprocess.run(["git", "init", "-q", tmp_path], check=True)
-    listing = ["git", "ls-files", "--others", "--exclude-per-directory=.lisdignore"]
-    chance = random.Random(1)
-
-    def pattern():
-        middle = "/".join(chance.choices(["a", "b", "c", "*", "**", "*.x"], k=chance.randint(1, 3)))
-        return chance.choice(["", "", "!", "/", "!/"]) + middle + chance.choice(["", "", "/"])
-
-    for _ in range(150):
-        rules = {folder: [pattern() for _ in range(3)] for folder in ("", "a")}
-        for folder, lines in rules.items():
-            (tmp_path / folder / ".lisdignore").write_text("\n".join(lines))
-        kept = subprocess.check_output(listing, cwd=tmp_path, text=True).split()
-        assert {f for f in files if not rule(tmp_path, f)} == set(kept) & set(files), rules
+    asking = ["git", "-c", "core.excludesFile=", "check-ignore", "--stdin", "-z"]
+    answer = subprocess.check_output(asking, input=b"\0".join(map(bytes, files)), cwd=tmp_path)
+    ignore, ignored = Ignore([bytes(tmp_path)]), set(answer.split(b"\0")[:-1])
+    root = bytes(tmp_path)
+    ours = {path for path in map(bytes, files) if ignore.rule_with_parents(path, False, root)}
+    assert len(ignored) > 300
+    assert ours == ignored

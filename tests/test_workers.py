@@ -11,6 +11,7 @@ import pytest
 from worker_jobs import act, in_steps
 
 from lisd.model.errors import LisdError
+from lisd.model.reasons import Cause, Reason
 from lisd.workers import Failure, LocalWorkers, run_each
 from lisd.workers.each import FLIGHT_WEIGHT, GROUP_WEIGHT
 
@@ -47,7 +48,8 @@ def script(tmp_path, body):
     """Start a program that has no main guard."""
     (tmp_path / "main.py").write_text(
         f"import sys; sys.path.append({str(Path(__file__).parent)!r})\n"
-        "from pathlib import Path; from lisd.workers import *; from worker_jobs import act\n"
+        "from pathlib import Path; from lisd.model.reasons import Cause, Reason
+from lisd.workers import *; from worker_jobs import act\n"
         f"print('started', flush=True)\n{body}"
     )
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
@@ -82,12 +84,13 @@ def test_a_bad_item_costs_only_itself(workers, item, reason):
     results = list(run_each(workers, act, items, seconds=1))
     assert [one for one, _ in results] == items
     assert [one for one, result in results if isinstance(result, Failure)] == [item]
-    assert results[70][1].reason.startswith(reason)
+    assert results[70][1].reason.text.startswith(reason)
+    assert results[70][1].reason.cause.may_pass is (item in ("crash", "hang", "hog"))
 
 
 def test_the_items_of_a_task_take_each_step_together(workers):
     results = dict(run_each(workers, in_steps, [0, 2, "refuse", 1]))
-    assert results.pop("refuse") == Failure("needs a password")
+    assert results.pop("refuse") == Failure(Reason(Cause.LOCKED, "needs a password"))
     assert sorted(results, key=results.get) == [0, 1, 2]
 
 

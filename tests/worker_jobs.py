@@ -6,7 +6,7 @@ import signal
 import time
 from pathlib import Path
 
-from lisd.model.errors import LisdError
+from lisd.model.reasons import Cause, UnreadableError
 
 
 def act(item):
@@ -19,7 +19,7 @@ def act(item):
         case "hog":
             bytearray(1 << 30)
         case "refuse":
-            raise LisdError("needs a password")
+            raise UnreadableError("needs a password", Cause.LOCKED)
         case "raise":
             raise KeyError("bug")
         case Path():  # a FIFO: say who is about to hang

@@ -17,13 +17,13 @@ from lisd_daemon.hints import EVERYWHERE, Hints
 
 
 @contextmanager
-def daemon(home, command=LISD, **environment):
+def daemon(home, command=LISD, ready="Watching", **environment):
     log = home.base / "log"
     with log.open("w") as stderr:
         arguments = [*command, "--store", home.store, "watch", home.folder]
         process = subprocess.Popen(arguments, stderr=stderr, env=os.environ | environment)
     try:
-        eventually(lambda: "Watching" in log.read_text())
+        eventually(lambda: ready in log.read_text())
         yield process
         process.terminate()
         assert process.wait(20) == 0
@@ -232,3 +232,59 @@ def test_a_folder_stays_watched_after_quick_moves(home):
         for word in ("trumpet", "chorus", "sonata"):
             home.write("b/b/a/first.txt", word)
             sees(home, word, "b/b/a/first.txt")
+
+
+def test_it_waits_for_a_damaged_database_to_be_rebuilt(home):
+    home.write("a.txt", "violin")
+    home.index()
+    home.library.close()
+    os.truncate(home.store / "current" / "data.mdb", 5000)
+    with daemon(home, ready="lisd rebuild"):
+        home.library.rebuild()
+        home.write("b.txt", "trumpet")
+        sees(home, "trumpet", "b.txt")
+
+
+def test_it_hears_a_folder_that_has_become_a_link(home):
+    home.write("a.txt", "violin")
+    with daemon(home):
+        sees(home, "violin", "a.txt")
+        link, home.folder = home.folder, home.folder.rename(home.base / "disk2")
+        link.symlink_to(home.folder)
+        (link / "b.txt").write_text("trumpet")
+        sees(home, "", "a.txt", "b.txt")
+        (link / "c.txt").write_text("sonata")
+        sees(home, "sonata", "c.txt")
+
+
+SLOW_TO_READ = """
+import time
+from lisd.ingest import reconcile
+run_each = reconcile.run_each
+def stalling(executor, function, jobs, size):
+    jobs = list(jobs)
+    if any(job.path.endswith(b"large.log") for job in jobs):
+        time.sleep(1000)
+    return run_each(executor, function, jobs, size)
+reconcile.run_each = stalling
+import lisd_cli.__main__
+"""
+
+
+def test_a_note_does_not_wait_for_a_large_file(home):
+    with daemon(home, [sys.executable, "-c", SLOW_TO_READ]):
+        home.write("large.log", "all is well\n" * 500_000)
+        for name in ("violin", "trumpet"):
+            home.write(f"{name}.txt", name)
+            sees(home, name, f"{name}.txt")
+        home.library.tags.add("keep", home / "violin.txt")
+        assert home.hits("well") == set()
+
+
+def test_it_purges_what_a_new_rule_ignores(home):
+    home.write("a.txt", "zqsecret")
+    with daemon(home):
+        sees(home, "zqsecret", "a.txt")
+        home.write(".lisdignore", "a.txt")
+        search = ["grep", "-rqs", "zqsecret", home.store]
+        eventually(lambda: subprocess.run(search).returncode == 1)

@@ -41,7 +41,9 @@ def test_an_edit_that_keeps_size_and_time(home, tagged):
 def test_an_atomic_save(home, tagged, scan_between, backup):
     if backup:
         tagged.rename(tagged.with_name(backup))
-    new = home.write("sub/a.new.txt", "a wholly new text")
+    # Once the path has been seen empty, only a version of the text is an edit.
+    text = f"{TEXT} and wholly new" if backup and scan_between else "a wholly new text"
+    new = home.write("sub/a.new.txt", text)
     if scan_between:
         home.index()
     new.replace(tagged)
@@ -53,21 +55,22 @@ def test_an_atomic_save(home, tagged, scan_between, backup):
 def test_a_slow_save_through_a_visible_backup(home, tagged):
     backup = tagged.rename(tagged.with_name("a.bak.txt"))
     home.index()
-    tagged.write_text("a wholly new text")
+    tagged.write_text(TEXT + " and its cockpit too")
     backup.unlink()
     home.index()
     assert home.hits("tag:keep") == {"sub/a.txt"}
+    assert home.library.status().waiting == ()
 
 
 def test_a_move_reads_no_text_again(home, tagged, monkeypatch):
     found = []
-    commit_file = reconcile.commit.commit_file
+    commit_reading = reconcile.commit.commit_reading
 
-    def spy(writer, change, reading, departures):
+    def spy(writer, change, job, reading):
         found.append(reading.found)
-        return commit_file(writer, change, reading, departures)
+        return commit_reading(writer, change, job, reading)
 
-    monkeypatch.setattr(reconcile.commit, "commit_file", spy)
+    monkeypatch.setattr(reconcile.commit, "commit_reading", spy)
     tagged.rename(home / "renamed.txt")
     assert home.index().moved == 1
     assert set(found) == {None}
@@ -82,12 +85,75 @@ def test_a_move_and_an_edit_at_once(home, tagged):
     assert home.hits("tag:keep") == {"b.txt"}
 
 
-def test_an_atomic_save_and_a_rename_at_once(home, tagged):
+def test_likeness_alone_attaches_nothing_but_names_the_successor(home, tagged):
     home.write("unrelated.txt", "the glider is in the shed")
     home.write("b.txt", TEXT + " today")
     tagged.unlink()
     home.index()
+    assert home.hits("tag:keep") == set()
+    (waiting,) = home.library.status().waiting
+    assert (waiting.path, waiting.tags) == (str(tagged), ("keep",))
+    assert waiting.successor == str(home / "b.txt")
+    assert f"{waiting.id}  {tagged}: keep (now " in home.run("status").stdout.decode()
+    home.run("tag", "attach", tagged)
     assert home.hits("tag:keep") == {"b.txt"}
+    assert home.library.status().waiting == ()
+
+
+def test_dropped_marks_do_not_return(home, tagged):
+    tagged.write_text(TEXT + " today")
+    home.index()
+    tagged.unlink()
+    home.index()
+    home.run("tag", "drop", tagged)
+    assert b"no tags wait" in home.run("tag", "drop", tagged, status=1).stderr
+    tagged.write_text(TEXT)
+    home.index()
+    assert (home.hits("tag:keep"), list(home.library.tags.dump())) == (set(), [])
+
+
+def test_several_that_wait_at_one_path_are_told_apart(home, tagged):
+    for text in ("pension mortgage dividend", "sonata chorus octave"):
+        tagged.unlink()
+        home.index()
+        tagged.write_text(text)
+        home.library.tags.add(text.split()[0], tagged)
+    with pytest.raises(LisdError, match="by its id"):
+        home.library.tags.attach(tagged, home / "other.txt")
+    home.library.tags.attach(home.library.status().waiting[0].id, home / "other.txt")
+    assert home.tags("other.txt") == {"pension"}
+    home.library.tags.restore(list(home.library.tags.dump()))
+    assert home.tags("sub/a.txt") == {"sonata"}
+
+
+def test_a_removed_tag_does_not_return_with_an_earlier_version(home, tagged):
+    tagged.write_text(TEXT + " today")
+    home.library.tags.remove("keep", tagged)
+    tagged.write_text(TEXT)
+    home.index()
+    assert home.hits("tag:keep") == set()
+
+
+def test_a_rewritten_file_keeps_what_it_was_given_when_the_old_content_returns(home, tagged):
+    away = tagged.rename(home.base / "away")
+    tagged.write_text("pension mortgage dividend")
+    home.library.tags.add("own", tagged)
+    assert home.tags("sub/a.txt") == {"keep", "own"}
+    away.rename(home / "filed.txt")
+    home.index()
+    assert (home.tags("sub/a.txt"), home.tags("filed.txt")) == ({"own"}, {"keep"})
+
+
+def test_an_unreadable_file_is_found_by_name_and_keeps_its_tags(home):
+    data = b"%PDF-1.4 cut short"
+    (home / "lease.pdf").write_bytes(data)
+    home.index()
+    home.library.tags.add("keep", home / "lease.pdf")
+    (home / "flat.pdf").write_bytes(data)
+    (home / "lease.pdf").unlink()
+    home.index()
+    assert home.hits("flat tag:keep type:pdf") == {"flat.pdf"}
+    assert "damaged" in home.library.show(home / "flat.pdf").reason
 
 
 def test_tagging_a_file_that_was_moved_and_edited_unseen(home, tagged):
@@ -286,3 +352,19 @@ def test_a_message_is_written_to_another_maildir_and_then_deleted(home):
     old.unlink()
     home.index()
     assert home.hits("tag:keep") == {"archive/cur/2.host:2,S"}
+
+
+@pytest.mark.parametrize("first", ["index", "tag", "forget"])
+def test_a_folder_is_moved_and_a_link_left(home, tagged, first):
+    disk = home.folder.rename(home.base / "disk2")
+    home.folder.symlink_to(disk)
+    tagged.write_text("wholly rewritten")
+    if first == "forget":
+        home.library.forget(home.folder)
+        assert (home.library.count(), home.library.folders) == (0, [])
+    elif first == "tag":
+        home.library.tags.add("keep", tagged)
+    home.index()
+    assert home.library.folders == [str(disk)]
+    assert home.library.count() == 2
+    assert home.library.paths("tag:keep wholly") == [str(disk / "sub/a.txt")]

@@ -39,7 +39,7 @@ def test_the_reason_is_the_permission(home):
 def test_a_file_is_read_once_the_user_has_gained_the_right(home):
     home.write("a.txt", "violin").chmod(0)
     run(home, "index", home.folder)
-    assert home.hits() == set()
+    assert (home.hits(), home.hits("violin")) == ({"a.txt"}, set())
     home.index()
     assert home.hits("violin") == {"a.txt"}
 

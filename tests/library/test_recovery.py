@@ -13,7 +13,8 @@ from lisd import Library, LisdError
 from lisd.model.errors import DamagedStoreError, StoreError
 from lisd.store import maintenance
 from lisd.store.database import Database
-from lisd.store.journal import Marks
+from lisd.model.marks import Marks
+from lisd.store.store import FORMAT
 
 
 @pytest.fixture
@@ -147,12 +148,61 @@ def test_a_lost_journal_is_written_again_from_the_database(filled, damage):
     assert filled.library.check() == []
 
 
+def test_an_older_journal_is_refused_with_the_way_to_use_it(filled):
+    journal = filled.library.store.journal.path
+    older = journal.read_bytes()
+    filled.library.tags.add("newer", filled / "a.txt")
+    journal.write_bytes(older)
+    with pytest.raises(StoreError, match="older than the database.*delete the link"):
+        filled.library.rebuild()
+    assert journal.read_bytes() == older
+    (filled.store / "current").unlink()
+    filled.library.rebuild()
+    assert filled.tags("a.txt") == {"keep/this"}
+
+
+def test_a_kept_journal_without_its_last_newline(filled):
+    filled.library.tags.add("last", filled / "a.txt")
+    (new := filled.base / "new").mkdir()
+    (new / "journal.jsonl").write_bytes(filled.library.store.journal.path.read_bytes().rstrip())
+    filled.library = Library(new)
+    filled.library.rebuild()
+    filled.library.tags.add("later", filled / "a.txt")
+    filled.library.rebuild()
+    assert filled.tags("a.txt") == {"keep/this", "last", "later"}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "[1]",
+        "null",
+        '{"fact": [], "holds": true}',
+        '{"fact": ["rule", "a"], "holds": true}',
+        '{"fact": ["folder", 1], "holds": true}',
+        '{"fact": "folder", "holds": true}',
+        '{"path": "/a", "hash": "", "tags": "a"}',
+        '{"path": "/a", "hash": "", "tags": [""]}',
+        '{"path": "/a", "hash": "", "fields": {"date": ["soon"]}}',
+        '{"path": "/a", "hash": "", "tags": ["a"], "changed": 1e999}',
+        '{"path": "/a", "hash": "", "tags": ["a"], "was": [1]}',
+    ],
+)
+def test_a_line_that_means_nothing_gets_a_message(home, line):
+    with home.library.store.journal.path.open("a") as journal:
+        journal.write(line + "\n")
+    for use in (home.index, home.library.rebuild):
+        with pytest.raises(StoreError, match="line at byte 0"):
+            use()
+
+
 def test_the_journal_does_not_grow_for_ever(filled, monkeypatch):
     monkeypatch.setattr("lisd.store.store._SMALL_JOURNAL", 2000)
+    monkeypatch.setattr("lisd.ingest.identity.decision.KEPT_VERSIONS", 1)
     for number in range(30):
         filled.write("a.txt", f"version {number}")
         filled.index()
-    assert filled.library.store.journal.path.stat().st_size < 3000
+    assert filled.library.store.journal.path.stat().st_size < 5000
     assert filled.library.check() == []
     filled.library.rebuild()
     assert filled.hits("tag:safe") == {"a.txt"}
@@ -250,7 +300,7 @@ def test_a_store_on_a_read_only_disk_can_be_checked_and_copied(filled, monkeypat
 
 def test_a_newer_format_is_refused_untouched(filled):
     filled.library.close()
-    (filled.store / "format").write_text("2\n")
+    (filled.store / "format").write_text(f"{FORMAT + 1}\n")
 
     def contents():
         return {path: path.read_bytes() for path in filled.store.rglob("*") if path.is_file()}
