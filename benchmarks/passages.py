@@ -4,6 +4,7 @@ The manuals are the PDFs in the folder $MANUALS, such as those of Debian's r-doc
 and texlive-latex-recommended-doc.
 """
 
+import gc
 import os
 import random
 import re
@@ -118,6 +119,7 @@ def rare_words(data, scratch):
 def speed(data, scratch):
     library, chance = indexed(scratch), random.Random(0)
     book = max(readable_books(scratch), key=lambda book: len(book.pages))
+    gc.freeze()  # or collecting would walk through pdftotext's sentences, in the middle of a query
     kinds = {
         "a phrase": lambda: f'"{book.phrase(chance)}"',
         "three rare words": lambda: " ".join(book.rare_words(chance)),

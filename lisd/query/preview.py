@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from lisd.query import results
 from lisd.query.language.syntax import Node
 from lisd.query.search.evaluate import Evaluator
 from lisd.query.search.matches import Matches
@@ -23,9 +22,13 @@ class Match:
     line: int | None
     section: str | None
 
+    @property
+    def where(self) -> str:
+        return self.section or (f"line {self.line}" if self.line else "")
+
 
 @dataclass(frozen=True, slots=True)
-class Preview(results.Preview):
+class Preview:
     """A document's text or, if it is long, some pages of it."""
 
     text: str
@@ -44,21 +47,19 @@ def preview(evaluator: Evaluator, node: Node, document: int, after: int | None) 
     if after is not None and (found := _next(reader, snippets, after)):
         return found
     choice = snippets.choose(reader)
-    matches = snippets.matcher.read(choice.text) if len(snippets.wanted) else Matches()
+    matches = snippets.matcher.read(choice.text)
     return _preview(reader, choice.number, matches, reader.start(choice.number) + choice.focus[0])
 
 
 def _next(reader: Reader, snippets: Snippets, after: int) -> Preview | None:
-    phrases, numbers = list(range(len(snippets.wanted))), range(reader.count)
+    numbers = range(reader.count)
     own = max((number for number in numbers if reader.start(number) <= after), default=0)
     ahead = [(number, after + 1) for number in numbers[own:]]
     for number, earliest in ahead + [(number, 0) for number in numbers[: own + 1]]:
-        text = reader.stretch(number)
-        if snippets.matcher.may_hold(text, phrases):
-            matches = snippets.matcher.read(text)
-            first, end = earliest - reader.start(number), len(reader.piece(number))
-            if any(first <= start < end for start in matches.starts()):
-                return _preview(reader, number, matches, earliest)
+        matches = snippets.matcher.read(reader.stretch(number))
+        first, end = earliest - reader.start(number), len(reader.piece(number))
+        if any(first <= start < end for start in matches.starts()):
+            return _preview(reader, number, matches, earliest)
     return None
 
 

@@ -34,6 +34,12 @@ class Occurrences:
     def share_before(self, index: i64) -> float:
         return float(self.starts[index]) / float(self.length)
 
+    def lowest(self, lowest: i64) -> i64:
+        """The lowest number of a phrase, if it is below the given one."""
+        for phrase in self.phrases:
+            lowest = min(lowest, phrase)
+        return lowest
+
     def distinct(self) -> set[int]:
         return {int(phrase) for phrase in self.phrases}
 

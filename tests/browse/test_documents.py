@@ -1,15 +1,119 @@
 import os
 import random
 import threading
+from contextlib import nullcontext
+from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
+from sample_files import mail, mbox, pdf
 from textual import events
 
 from lisd.model.errors import UsageError
 from lisd.store.locks import writer_lock
 from lisd_cli.browse.background import Background
 from lisd_cli.browse.page import wrapped_rows
+
+HAY = "Some hay lies in a very large barn."
+
+
+@pytest.fixture
+def install(opened, tmp_path, monkeypatch):
+    """Makes a stand-in, which notes its name and arguments, the desktop's program for all files."""
+    programs, entry = tmp_path / "bin", tmp_path / "share/applications/chosen.desktop"
+    entry.parent.mkdir(parents=True)
+    monkeypatch.setenv("XDG_DATA_HOME", os.fspath(tmp_path / "share"))
+
+    def install(name, more=""):
+        scripts = {
+            "xdg-mime": '[ "$2" = default ] && echo chosen.desktop || echo some/type',
+            name: f'printf "%s\\0" {name} "$@" >> "{opened}"',
+        }
+        for program, script in scripts.items():
+            (programs / program).write_text(f"#!/bin/sh\n{script}\n")
+            (programs / program).chmod(0o700)
+        entry.write_text(f"[Desktop Entry]\nExec={programs / name} %U\n{more}")
+
+    return install
+
+
+async def opens(user, log, key="ctrl+o"):
+    log.write_bytes(b"")
+    user.press(key)
+    await user.until(log.read_bytes)
+    return log.read_text().split("\0")[:-1]
+
+
+def test_a_viewer_opens_at_the_page_of_the_current_match(add, browse, folder, opened, install):
+    lines = ["A manual", *[HAY] * 120, "Mind the red valve.", *[HAY] * 100, "A red valve leaks."]
+    path = os.fspath(folder / "a {manual}.pdf")
+
+    async def scenario(user):
+        await user.sees("Mind the red valve.", "page 3")
+        install("evince")
+        assert await opens(user, opened) == ["evince", "--page-index=3", path]
+        user.press("ctrl+n")
+        await user.sees("A red valve leaks.", "page 5")
+        install("firefox")
+        assert await opens(user, opened) == ["firefox", f"{Path(path).as_uri()}#page=5"]
+        install("unheard-of")
+        assert await opens(user, opened) == [path]
+        install("zathura", "Terminal=true")
+        assert await opens(user, opened) == [path]
+
+    folder.mkdir()
+    Path(path).write_bytes(pdf(lines))
+    add({})
+    browse(scenario, '"red valve"')
+
+
+def test_an_editor_opens_at_the_line(add, browse, folder, opened, install, monkeypatch):
+    path = os.fspath(folder / "note.md")
+
+    async def scenario(user):
+        await user.sees("A valve leaks.", "line 8")
+        install("code")
+        assert await opens(user, opened) == ["code", "--goto", f"{path}:8"]
+        user.press("down", "e")
+        await user.sees("set $VISUAL or $EDITOR")
+        install("nano")
+        monkeypatch.setenv("EDITOR", "nano -w")
+        monkeypatch.setattr(user.app, "suspend", nullcontext)  # a test has no terminal
+        assert await opens(user, opened, "e") == ["nano", "-w", "+8", path]
+
+    monkeypatch.delenv("VISUAL", raising=False)
+    monkeypatch.delenv("EDITOR", raising=False)
+    add({"note.md": "---\ntags: [home]\n---\n# Heating\n\nIt is old.\n\nA valve leaks.\n"})
+    browse(scenario, "valve")
+
+
+def test_a_message_opens_alone(add, browse, folder, opened):
+    messages = [mail([f"About the {word}."], word, message_id=word) for word in ("roof", "valve")]
+
+    async def scenario(user):
+        await user.sees("About the valve.")
+        (copy,) = map(Path, await opens(user, opened))
+        assert copy.suffix == ".eml"
+        assert copy.read_bytes().strip() == messages[1].strip()
+        assert not copy.parent.stat().st_mode & 0o077
+
+    folder.mkdir()
+    (folder / "inbox.mbox").write_bytes(mbox(messages))
+    add({})
+    browse(scenario, "valve")
+
+
+def test_stepping_visits_each_real_match_of_a_book_in_turn(add, browse):
+    filler = f"{HAY} It is red. It has a valve.\n" * 1500
+
+    async def scenario(user):
+        for name in ("first", "second", "third", "first"):
+            await user.sees(f"The {name} red valve.")
+            user.press("ctrl+n")
+
+    places = [f"{filler}\nThe {name} red valve.\n" for name in ("first", "second", "third")]
+    add({"book.txt": "".join(places) + filler})
+    browse(scenario, '"red valve"')
 
 
 def test_opening_passes_the_path_as_one_argument(add, browse, folder, opened, monkeypatch):

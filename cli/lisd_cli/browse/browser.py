@@ -15,11 +15,12 @@ from textual.widgets import Footer, Input, Static
 
 from lisd.library import Library
 from lisd.model.errors import LisdError
-from lisd.query.results import Answer, Hit, Preview, Refinement
+from lisd.query.preview import Match, Preview
+from lisd.query.results import Answer, Hit, Refinement
 from lisd_cli.browse.background import Background
 from lisd_cli.browse.dialogs import Change, Field, Help, TagDialog
 from lisd_cli.browse.lists import Hits, Ways
-from lisd_cli.browse.opener import open_file
+from lisd_cli.browse.opener import edit_hit, open_hit
 from lisd_cli.browse.page import Page
 from lisd_cli.browse.typeahead import TypeaheadApp
 from lisd_cli.output import empty_library, plural, safe, short_path
@@ -52,6 +53,7 @@ class Browser(TypeaheadApp, inherit_bindings=False):
         Binding("u,ctrl+up,alt+up", "up", "Up"),
         Binding("escape,b,backspace,alt+left", "step_back", "Back"),
         Binding("o,ctrl+o", "open", "Open"),
+        Binding("e", "edit", "Edit", show=False),
         Binding("t,ctrl+t", "tag", "Tag"),
         Binding("n,ctrl+n", "next_match", "Next match", show=False),
         Binding("question_mark,f1", "help", "Keys"),
@@ -73,6 +75,7 @@ class Browser(TypeaheadApp, inherit_bindings=False):
         self._has_message = False  # the status line says something that a renewal must leave
         self._version: object = None
         self._first_count = 0  # of this query, to tell how many documents have arrived since
+        self._previewed: Hit | None = None
         self._field = Field("Type a query", id="query")
         self._count, self._status = Static(id="count"), Static(id="status")
         self._hits, self._ways = Hits(id="hits"), Ways(id="ways")
@@ -239,31 +242,51 @@ class Browser(TypeaheadApp, inherit_bindings=False):
         self._preview(self._hits.item)
 
     @work(exclusive=True, group="preview")
-    async def _preview(self, hit: Hit | None) -> None:
-        preview, query = Preview("", ()), self.answer.query
+    async def _preview(self, hit: Hit | None, after: int | None = None) -> None:
+        preview, query = Preview(""), self.answer.query
         try:
             if hit:
-                preview = await self._background.read(lambda lib: lib.preview(hit.address, query))
+                preview = await self._background.read(
+                    lambda lib: lib.preview(hit.address, query, after=after)
+                )
         except LisdError as error:
-            preview = Preview(str(error), ())
-        self._facts.update(_facts(hit, self._facts.size.width) if hit else "", layout=False)
+            preview = Preview(str(error))
         self._frame.border_title = Content(safe(hit.title[:200]) if hit else "")
         self._frame.border_subtitle = Content(safe(", ".join(hit.tags)[:200]) if hit else "")
-        self._page.show(preview)
+        self._previewed = hit
+        self._page.show(preview, again=after is not None)
+        self._draw_facts()
+
+    def _draw_facts(self) -> None:
+        hit, match, width = self._previewed, self._page.match, self._facts.size.width
+        self._facts.update(_facts(hit, match, width) if hit else "", layout=False)
+
+    def _match_in(self, hit: Hit) -> Match | None:
+        """The preview may not have caught up with the cursor yet."""
+        return self._page.match if hit == self._previewed else None
 
     def action_next_match(self) -> None:
-        self._page.next_match()
+        if (after := self._page.next_match()) is None:
+            self._draw_facts()
+        elif self._previewed == self._hits.item:
+            self._preview(self._previewed, after)
 
     @on(Hits.OptionSelected, "#hits")
     def action_open(self) -> None:
         if hit := self._hits.item:
-            self._say(f"Opening {short_path(hit.path)}")
-            self._open(hit.path)
+            self._say(f"Opening {short_path(hit.path, hit.part)}")
+            self._open(hit, self._match_in(hit))
 
     @work(group="open")
-    async def _open(self, path: str) -> None:
+    async def _open(self, hit: Hit, match: Match | None) -> None:
         with self._failures():
-            await open_file(path)
+            await open_hit(self._background, hit, match)
+
+    @work(group="open")
+    async def action_edit(self) -> None:
+        if hit := self._hits.item:
+            with self._failures():
+                await edit_hit(self, self._background, hit, self._match_in(hit))
 
     def action_tag(self) -> None:
         if hit := self._hits.item:
@@ -283,9 +306,10 @@ class Browser(TypeaheadApp, inherit_bindings=False):
         self.push_screen(Help())
 
 
-def _facts(hit: Hit, width: int) -> Content:
+def _facts(hit: Hit, match: Match | None, width: int) -> Content:
     """Of a long path, the end says most."""
     date, path = f"{hit.date}  " if hit.date else "", safe(short_path(hit.path, hit.part))
-    excess = len(date) + len(path) - width
+    where = f"  {safe(match.where)[: width // 2]}" if match and match.where else ""
+    excess = len(date) + len(path) + len(where) - width
     path = f"…{path[excess + 1 :]}" if excess > 0 else path
-    return Content.assemble((date, "dim"), (path, "ansi_cyan"))
+    return Content.assemble((date, "dim"), (path, "ansi_cyan"), (where, "dim"))

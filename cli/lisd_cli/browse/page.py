@@ -14,10 +14,11 @@ from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from lisd.query.results import Preview
+from lisd.query.preview import Match, Preview
 from lisd_cli.output import safe
 
 _MATCH = Style(color="yellow", bold=True, underline=True)
+_CURRENT = Style(reverse=True)
 _LEAD = 2  # rows above a match
 _LONGEST_WRAPPED = 100  # a longer line is a paragraph of its own
 
@@ -31,28 +32,49 @@ class Page(ScrollView, can_focus=True):
 
     def __init__(self) -> None:
         super().__init__(id="page")
-        self._preview = Preview("", ())
+        self._preview = Preview("")
         self._text = ""
-        self._edges: list[int] = []  # where matches start and end, in turn
+        self._edges: list[int] = []  # where highlights start and end, in turn
+        self._starts: list[int] = []  # of the matches
+        self._current = 0
         self._rows: list[tuple[int, int]] = []
 
-    def show(self, preview: Preview) -> None:
-        if preview == self._preview:
-            return
-        self._preview = preview
-        cuts = [0, *(edge for match in preview.highlights for edge in match), len(preview.text)]
-        pieces = [_plain(preview.text[start:end]) for start, end in pairwise(cuts)]
-        self._text = "".join(pieces)
-        self._edges = list(accumulate(map(len, pieces[:-1])))
-        self._wrap()
-        first = next(self._match_rows(), 0)
-        self._scroll(first - _LEAD if first >= self.size.height - 1 else 0)
+    @property
+    def match(self) -> Match | None:
+        """The one that the user has stepped to."""
+        return self._preview.matches[self._current] if self._preview.matches else None
 
-    def next_match(self) -> None:
-        """Go to the first match below the visible rows, and from the last back to the first."""
-        rows, below = list(self._match_rows()), self.scroll_offset.y + self.size.height
-        if rows:
-            self._scroll(next((row for row in rows if row >= below), rows[0]) - _LEAD)
+    def show(self, preview: Preview, again: bool = False) -> None:
+        """The same preview leaves the page where it is, unless it is to start `again`."""
+        if preview == self._preview and not again:
+            return
+        self._preview, self._current = preview, preview.current
+        edges = [edge for span in preview.highlights for edge in span]
+        cuts = sorted({0, *edges, *(match.start for match in preview.matches), len(preview.text)})
+        pieces = [_plain(preview.text[start:end]) for start, end in pairwise(cuts)]
+        moved = dict(zip(cuts, accumulate(map(len, pieces), initial=0), strict=True))
+        self._text = "".join(pieces)
+        self._edges = [moved[edge] for edge in edges]
+        self._starts = [moved[match.start] for match in preview.matches]
+        self._wrap()
+        self._scroll(0)
+        self._reveal()
+
+    def next_match(self) -> int | None:
+        """Step on, from the last back to the first. Matches that were scrolled past are skipped.
+
+        If the next lies outside this preview, returns the position after which to ask for it.
+        """
+        if not self._starts:
+            return None
+        top = self.scroll_offset.y
+        later = range(self._current + 1, len(self._starts))
+        following = next((index for index in later if self._row_of(index) >= top), None)
+        if following is None and not self._preview.is_whole:
+            return self._preview.matches[-1].position
+        self._current = following or 0
+        self._reveal()
+        return None
 
     def on_resize(self) -> None:
         self._wrap()
@@ -62,8 +84,13 @@ class Page(ScrollView, can_focus=True):
         start, end = self._rows[y] if y < len(self._rows) else (0, 0)
         first, last = bisect_right(self._edges, start), bisect_right(self._edges, end)
         cuts = pairwise([start, *self._edges[first:last], end])
+        current = bisect_right(self._edges, self._starts[self._current]) if self._starts else -1
+        marked = plain + _MATCH
         segments = [
-            Segment(self._text[a:b].replace("\n", " "), plain + _MATCH if number % 2 else plain)
+            Segment(
+                self._text[a:b].replace("\n", " "),
+                marked + _CURRENT if number == current else marked if number % 2 else plain,
+            )
             for number, (a, b) in enumerate(cuts, first)
             if a < b
         ]
@@ -75,9 +102,15 @@ class Page(ScrollView, can_focus=True):
         self.virtual_size = Size(width, len(self._rows))
         self.refresh()
 
-    def _match_rows(self) -> Iterator[int]:
-        for start in self._edges[::2]:
-            yield bisect_right(self._rows, start, key=lambda row: row[0]) - 1
+    def _row_of(self, match: int) -> int:
+        return bisect_right(self._rows, self._starts[match], key=lambda row: row[0]) - 1
+
+    def _reveal(self) -> None:
+        if self._starts:
+            row, top = self._row_of(self._current), self.scroll_offset.y
+            if not top <= row < top + self.size.height - 1:
+                self._scroll(row - _LEAD)
+        self.refresh()
 
     def _scroll(self, row: int) -> None:
         self.scroll_to(y=row, animate=False, immediate=True, force=True)

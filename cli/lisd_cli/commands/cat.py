@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from lisd.model.errors import LisdError
 from lisd_cli.output import safe, write, write_bytes
 from lisd_cli.session import open_library
 
@@ -26,6 +27,8 @@ def cat(
     library = open_library()
     for file in files:
         data = library.raw(file) if raw else library.text(file).encode()
+        if not (data or raw) and (reason := library.show(file).reason):
+            raise LisdError(f"{file} has no text: {reason}")
         if sys.stdout.isatty():
             _show(data.decode(errors="surrogateescape"))
         else:

@@ -1,17 +1,19 @@
 # mypyc: compile
 """Where a query's words and phrases stand in a text."""
 
+from bisect import bisect_left
 from typing import Final, final
 
-from librt.strings import isalnum
+from librt.strings import StringWriter, isalnum, tolower
 from mypy_extensions import i64
 
 from lisd.model.values import Span
 from lisd.query.search.wanted import Wanted
 from lisd.store.occurrences import Occurrences
-from lisd.text.words import analyse, spans
+from lisd.text.words import analyse, fold, spans
 
 _MOST_SPELLINGS: Final = 64  # of one place, to be searched for one by one
+_PART: Final = 200  # characters that the slow way reads at a time
 _UNSPACED: Final = 0xE00  # from Thai on, a script may run its words together
 
 _Word = tuple[int, int, int]
@@ -87,6 +89,26 @@ def _has_word(text: str, start: i64, end: i64) -> bool:
     return start < end
 
 
+def _part_end(text: str, start: int) -> int:
+    """At a space after a letter, which no word spans in any reading."""
+    end = text.find(" ", start + _PART)
+    while end >= 0 and not isalnum(ord(text[end - 1])):
+        end = text.find(" ", end + 1)
+    return len(text) if end < 0 else end
+
+
+def _letters(text: str) -> str:
+    """And digits, in lower case and without accents."""
+    letters = StringWriter()
+    for position in range(i64(len(text))):
+        code = ord(text[position])
+        if code > 127:
+            letters.write(fold(text[position].lower()) if isalnum(code) else "")
+        elif isalnum(code):
+            letters.append(tolower(code))
+    return letters.getvalue()
+
+
 @final
 class Matcher:
     def __init__(self, wanted: Wanted) -> None:
@@ -94,6 +116,7 @@ class Matcher:
         self._phrase: list[int] = []
         self._opens: list[bool] = []
         self._needles: list[_Needle] = []
+        self._typed = wanted.typed
         for phrase, places in enumerate(wanted.places):
             for index in range(len(places) - 1, -1, -1):
                 spellings = set(places[index].values())
@@ -105,6 +128,43 @@ class Matcher:
 
     def search(self, text: str) -> Matches:
         """The quick way: those that a plain search in lower case finds."""
+        return self._phrases(text, self._searched(text))
+
+    def read(self, text: str) -> Matches:
+        """The slow way: as the index reads it, with ligatures, broken words and the like.
+
+        Finding words' positions takes ten times as long as listing the words. So it is done only
+        for those parts of the text in which the quick way has counted another number of them.
+        """
+        places: dict[str, list[int]] = {}
+        for place, spellings in enumerate(self._spellings):
+            for spelling in spellings:
+                places.setdefault(spelling, []).append(place)
+        searched = self._searched(text)
+        words: list[_Word] = []
+        start, first = 0, 0
+        while places and start < len(text):
+            end = _part_end(text, start)
+            part, last = text[start:end], bisect_left(searched, (end,))
+            main, others = analyse(part)
+            count = sum([len(places[word]) for word in (main + others).split() if word in places])
+            if count == last - first:
+                words += searched[first:last]
+            else:
+                found = [span for span in spans(part) if span[2] in places]
+                words += sorted([(start + a, start + b, p) for a, b, w in found for p in places[w]])
+            start, first = end, last
+        return self._phrases(text, words)
+
+    def may_hold(self, text: str, phrase: int) -> bool:
+        """Whether a phrase's letters stand in a row, whatever parts or joins its words."""
+        typed, letters = self._typed[phrase], _letters(text)
+        if len(typed) > 1:  # pairs of characters overlap, so only the first need be there
+            return _letters("".join(typed) if ord(typed[0][0]) < _UNSPACED else typed[0]) in letters
+        needles = [needle for needle in self._needles if self._phrase[needle.place] == phrase]
+        return any(_letters(needle.text) in letters for needle in needles)
+
+    def _searched(self, text: str) -> list[_Word]:
         lowered = text.lower()
         if len(lowered) != len(text):
             lowered = text.replace("İ", "i").lower()
@@ -118,35 +178,7 @@ class Matcher:
                 position = lowered.find(needle.text, max(end - 1, position + 1))
         if len(self._needles) > 1:
             words.sort()
-        return self._phrases(text, words)
-
-    def may_hold(self, text: str, phrases: list[int]) -> bool:
-        """Whether the words of one of these stand in a row, in some reading of the text.
-
-        This takes a fraction of the time of `read`.
-        """
-        main, others = analyse(text)
-        words = (main + others).split()
-        return any(self._is_in(words, phrase) for phrase in phrases)
-
-    def _is_in(self, words: list[str], phrase: int) -> bool:
-        places = [self._spellings[p] for p, of in enumerate(self._phrase) if of == phrase][::-1]
-        for index in range(len(words) - len(places) + 1):
-            reached = 0
-            while reached < len(places) and words[index + reached] in places[reached]:
-                reached += 1
-            if reached == len(places):
-                return True
-        return False
-
-    def read(self, text: str) -> Matches:
-        """The slow way: as the index reads it, with ligatures, broken words and the like."""
-        places: dict[str, list[int]] = {}
-        for place, spellings in enumerate(self._spellings):
-            for spelling in spellings:
-                places.setdefault(spelling, []).append(place)
-        words = [(start, end, p) for start, end, w in spans(text) if w in places for p in places[w]]
-        return self._phrases(text, sorted(words))
+        return words
 
     def _phrases(self, text: str, words: list[_Word]) -> Matches:
         matches = Matches()

@@ -60,15 +60,13 @@ class Seeker:
         return self._leader() or self._choice(0, False)
 
     def _in_short(self) -> Choice:
+        """The slow way is taken only if it would find a weightier phrase."""
         choice, wanted = self._choice(0, False), self._wanted
-        found = choice.matches.phrases
-        if len(found) and len(wanted) == 1:
-            return choice
-        seen = found.distinct()
-        if len(seen) < len(wanted):
+        seen = choice.matches.phrases.lowest(len(wanted))
+        if seen > 0:
             sequence = self._documents.sequence(self._reader.document)
             for section in (BODY, READINGS):
-                if not wanted.in_sequence(sequence, section).distinct() <= seen:
+                if wanted.in_sequence(sequence, section).lowest(seen) < seen:
                     return self._choice(0, True)
         return choice
 
@@ -109,9 +107,10 @@ class Seeker:
         """It most likely stands near the query's other words."""
         leader = self._leader()
         for piece in ([leader.number] if leader else []) + self._around(share)[:_MOST_WALKED]:
-            if self._matcher.may_hold(self._reader.stretch(piece), [phrase]):
-                self._choice(piece, True)
-                return
+            if self._matcher.may_hold(self._reader.stretch(piece), phrase):
+                found = self._choice(piece, True).matches.phrases
+                if phrase in found.distinct() or len(self._read) >= _MOST_READ:
+                    return
 
     def _choice(self, piece: int, slowly: bool) -> Choice:
         known = self._read if slowly else self._searched

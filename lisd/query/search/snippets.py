@@ -2,10 +2,9 @@
 """Snippets, from the stored text: no query reads a file."""
 
 from lisd.query.language.syntax import Node
-from lisd.query.results import Preview
 from lisd.query.search.evaluate import Evaluator
 from lisd.query.search.matches import Matcher
-from lisd.query.search.passage import Highlights, merged, passage
+from lisd.query.search.passage import Highlights, passage
 from lisd.query.search.seeking import Seeker
 from lisd.query.search.stretch import Choice, Reader
 from lisd.query.search.wanted import Wanted
@@ -40,11 +39,3 @@ class Snippets:
             return snippet, highlights, None, None, None
         page, line, section = reader.locate(choice.number, text, [start])[0]
         return snippet, highlights, page, line, section
-
-    def of(self, document: int, title: str) -> tuple[str, Highlights]:
-        return self.best(document, self._documents[document])[:2]
-
-    def preview(self, document: int) -> Preview:
-        reader = Reader(self._documents, document, self._documents[document])
-        text = self.choose(reader).text if reader.count else ""
-        return Preview(text, merged(self.matcher.read(text).words))
