@@ -30,10 +30,14 @@ def write_answer(answer: Answer) -> None:
     for hit in answer.documents:
         write()
         write_hit(hit)
+    write_ways(answer)
+
+
+def write_ways(answer: Answer) -> None:
     if answer.refinements or answer.broader or answer.shared or answer.blame:
         write()
     write_row("Fails on", [(condition, "") for condition in answer.blame])
-    _write_ways("Respelt", answer.respellings)
+    _write_queries("Respelt", answer.respellings)
     write_row("All have", [(condition, "") for condition in answer.shared])
     for (kind, _), group in groupby(answer.refinements, lambda step: (step.kind, step.field)):
         steps = list(group)
@@ -43,11 +47,11 @@ def write_answer(answer: Answer) -> None:
             _write_long(label, steps[0].add, steps[0].count)
         else:
             write_row(label, [(" = ".join([s.add, *s.also]), f"({s.count:,})") for s in steps])
-    _write_ways("Broader", answer.broader)
-    _write_ways("Nearby", answer.nearby)
+    _write_queries("Broader", answer.broader)
+    _write_queries("Nearby", answer.nearby)
 
 
-def _write_ways(label: str, ways: tuple[Way, ...]) -> None:
+def _write_queries(label: str, ways: tuple[Way, ...]) -> None:
     room = width() - _LONGEST_HEADING - len(" (1,000,000)")
     for is_long, group in groupby(ways, lambda way: len(way.query) > room):
         if is_long:
@@ -65,14 +69,19 @@ def _write_long(label: str, query: str, count: int) -> None:
     write_row(label, [*((piece, "") for piece in first), (last, f"({count:,})")], gap=" ")
 
 
+def copies_note(hit: Hit) -> str:
+    return "+1 copy" if hit.copies == 1 else f"+{hit.copies:,} copies"
+
+
 def write_hit(hit: Hit) -> None:
     room = width() - 2
     write(
         "  " + styled(hit.title if len(hit.title) <= room else hit.title[: room - 1] + "…", "bold")
     )
     tags = "  " + styled(", ".join(hit.tags), "dim") if hit.tags else ""
+    copies = "  " + styled(copies_note(hit), "dim") if hit.copies else ""
     where = "  " + styled(hit.where, "dim") if hit.where else ""
-    write("  " + styled(short_path(hit.path, hit.part), "link") + where + tags)
+    write("  " + styled(short_path(hit.path, hit.part), "link") + where + copies + tags)
     start = 0
     while start < len(hit.snippet):
         end = start + room

@@ -31,11 +31,29 @@ def complete_tag(context: typer.Context, incomplete: str) -> list[str]:
 
 
 def complete_query(context: typer.Context, incomplete: str) -> list[str]:
-    if not incomplete.startswith("tag:"):
-        return []
-    return [f"tag:{quoted(tag)}" for tag in complete_tag(context, incomplete[4:])]
+    if incomplete.startswith("tag:"):
+        return [f"tag:{quoted(tag)}" for tag in complete_tag(context, incomplete[4:])]
+    return []
 
 
+def complete_field(context: typer.Context, incomplete: str) -> list[str]:
+    library = Library(context.find_root().params.get("store"))
+    return [entry.name for entry in library.fields() if entry.name.startswith(incomplete)]
+
+
+Sort = Annotated[
+    str | None,
+    typer.Option(
+        metavar="FIELD",
+        help="Order the hits by a field, least first.",
+        autocompletion=complete_field,
+    ),
+]
+Reverse = Annotated[bool, typer.Option("--reverse", help="Turn the order round.")]
+Offset = Annotated[int, typer.Option(min=0, metavar="N", help="Skip the first N hits.")]
+Steps = Annotated[
+    int | None, typer.Option(min=0, metavar="N", help="Ways on to list, of each kind. Default: 10.")
+]
 QueryWords = Annotated[
     list[str] | None, typer.Argument(metavar="[QUERY]...", autocompletion=complete_query)
 ]

@@ -16,9 +16,8 @@ from lisd.query.language.parse import AnyField, parse
 from lisd.query.language.syntax import Group, Node, Value, Words, to_text
 from lisd.query.locate import canonical
 from lisd.query.search.evaluate import Evaluator
-from lisd.store.journal import Fact
+from lisd.store.events import RULE, Fact
 from lisd.store.store import Store
-from lisd.store.userdata import RULE
 
 Statement = tuple[str, ...]
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from lisd.model.errors import UsageError
 from lisd.model.tags import distinct
+from lisd.query.duplicates.folding import folded
 from lisd.query.fields.standing import rule_tags
 from lisd.query.language.syntax import Node, Value, conditions, to_text
 from lisd.query.navigation.nearby import nearby
@@ -14,7 +15,7 @@ from lisd.query.navigation.refine import Refiner
 from lisd.query.navigation.widen import broader
 from lisd.query.results import Answer, Hit
 from lisd.query.search.evaluate import Evaluator
-from lisd.query.search.listing import BEST_FIRST, Order, listed
+from lisd.query.search.listing import BEST_FIRST, Order
 from lisd.query.search.passage import Highlights
 from lisd.query.search.snippets import Snippets
 from lisd.store.documents import Document
@@ -32,17 +33,17 @@ def answer(
     if steps is not None and steps < 0:
         raise UsageError(f"a number of steps cannot be negative, and this is {steps}")
     hits = evaluator.documents(node)
-    chosen = listed(evaluator, node, hits, limit, order, feedback)
+    chosen = folded(evaluator, node, hits, limit, order, feedback)
     if not hits:
         from lisd.query.navigation.rescue import rescue
 
         return rescue(evaluator, query, node)
     snippets, documents = Snippets(evaluator, node), []
-    for document, score in chosen:
+    for document, score, copies in chosen:
         record = evaluator.snapshot.documents[document]
         found = hit(record, score, *snippets.best(document, record))
-        if by_rule := rule_tags(evaluator, document):
-            found = replace(found, tags=distinct(found.tags + by_rule))
+        if (by_rule := rule_tags(evaluator, document)) or copies:
+            found = replace(found, tags=distinct(found.tags + by_rule), copies=copies)
         documents.append(found)
     asked = conditions(node)
     known = [evaluator.terms.attribute(part) for part in asked if isinstance(part, Value)]

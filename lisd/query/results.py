@@ -21,6 +21,7 @@ class Hit:
     page: int | None = None  # of the snippet; from 1, as viewers count
     line: int | None = None  # from 1, in a file that an editor can open
     section: str | None = None  # such as "page 3", "sheet Costs" or "attachment plan.pdf, page 2"
+    copies: int = 0  # other hits that are copies or versions of it, and are not listed
 
     @property
     def where(self) -> str:
@@ -31,14 +32,6 @@ class Hit:
     def address(self) -> str:
         """How commands name this document."""
         return address_of(self.path, self.part)
-
-
-@dataclass(frozen=True, slots=True)
-class Preview:
-    """A document's text or, if it is long, some pages around the query's first match."""
-
-    text: str
-    highlights: tuple[tuple[int, int], ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -99,18 +99,21 @@ class Series:
                 found = append(found, value)
         return sorted(found)
 
-    def sample(self, most: i64) -> list[float]:
-        """Different values from all over, with the least and the greatest, in ascending order."""
-        values = self._values
-        least = greatest = values[0]
-        for value in values:
+    def extremes(self) -> tuple[float, float]:
+        least = greatest = self._values[0]
+        for value in self._values:
             if value < least:
                 least = value
             elif value > greatest:
                 greatest = value
+        return least, greatest
+
+    def sample(self, most: i64) -> list[float]:
+        """Different values from all over, with the least and the greatest, in ascending order."""
+        values = self._values
         size = min(most, len(values))
         found = {values[number * len(values) // size] for number in range(size)}
-        return sorted(found | {least, greatest})
+        return sorted(found.union(self.extremes()))
 
     def is_whole(self) -> bool:
         for value in self._values:  # noqa: SIM110

@@ -1,8 +1,11 @@
+import os
 import subprocess
 import sys
 import threading
 
 from lisd import Library
+
+FOLDERS = {"aa": 4, "bb": 3, "cc": 2}
 
 
 def underlined(user):
@@ -190,3 +193,44 @@ def test_without_a_terminal_it_refuses_and_loads_no_textual(library):
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (2, "False\n")
     assert "needs a terminal" in done.stderr
+
+
+def test_steps_can_be_negated_and_joined(add, browse):
+    add({f"{folder}/{n}.txt": "wing" for folder, count in FOLDERS.items() for n in range(count)})
+
+    async def scenario(user):
+        await user.sees("in:aa", "in:bb")
+        user.press("tab", "minus")
+        await user.is_at("-in:aa")
+        user.press("b")
+        await user.sees("9 documents")
+        user.press("space", "down")
+        await user.sees("OR in:aa")
+        user.press("enter")
+        await user.is_at("in:aa OR in:bb")
+        await user.sees("7 documents")
+
+    browse(scenario)
+
+
+def test_more_steps_and_another_order(add, browse):
+    add({f"f{n}/{n}.md": f"---\nrank: {20 - n}\n---\nwing {n}" for n in range(12)})
+
+    def order(user):
+        return [int(os.path.basename(hit.path)[:-3]) for hit in user.app.answer.documents]
+
+    def folders(user):
+        return sum(step.kind == "folder" for step in user.app.answer.refinements)
+
+    async def scenario(user):
+        await user.until(lambda: folders(user) == 10)
+        user.press("tab", "plus")
+        await user.until(lambda: folders(user) == 12)
+        user.press("s")
+        await user.click("rank  ", times=2)
+        await user.until(lambda: order(user) == list(range(11, -1, -1)))
+        user.press("r")
+        await user.sees("By rank", "Reversed")
+        assert order(user) == list(range(12))
+
+    browse(scenario)

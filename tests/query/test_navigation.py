@@ -198,3 +198,15 @@ def test_a_missing_concept_is_an_error(notes):
     notes.store.write(lambda transaction: transaction._tables["concepts"].clear())
     with pytest.raises(LisdError, match="lisd check"):
         notes.query("about:tomato")
+
+
+def test_copies_are_one_entry(home):
+    text = "the tomato needs compost and mulch before the harvest in a warm greenhouse " * 3
+    for name in ("a.txt", "b.txt"):
+        home.write(name, text)
+    home.write("c.txt", "tomato soup with garlic")
+    home.index()
+    answer = home.library.query("tomato")
+    assert (answer.count, sorted(hit.copies for hit in answer.documents)) == (3, [0, 1])
+    assert home.hits("is:duplicate") == {"a.txt", "b.txt"}
+    assert b"+1 copy" in home.run("query", "tomato").stdout

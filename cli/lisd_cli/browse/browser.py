@@ -16,16 +16,19 @@ from textual.widgets import Footer, Input, Static
 from lisd.library import Library
 from lisd.model.errors import LisdError
 from lisd.query.preview import Match, Preview
-from lisd.query.results import Answer, Hit, Refinement
+from lisd.query.results import Answer, Hit, Refinement, Way
 from lisd_cli.browse.background import Background
-from lisd_cli.browse.dialogs import Change, Field, Help, TagDialog
+from lisd_cli.browse.dialogs import Change, Help, Line, TagDialog
 from lisd_cli.browse.lists import Hits, Ways
 from lisd_cli.browse.opener import edit_hit, open_hit
 from lisd_cli.browse.page import Page
+from lisd_cli.browse.sorting import SortDialog
+from lisd_cli.browse.subject import SubjectDialog
 from lisd_cli.browse.typeahead import TypeaheadApp
 from lisd_cli.output import empty_library, plural, safe, short_path
 
 _FIRST_HITS = 50  # doubled whenever the end of the list comes into view
+_MORE_STEPS = 25  # of each kind, added whenever more are asked for
 _POLL_SECONDS = 0.5
 _PATIENCE_SECONDS = 0.3
 
@@ -40,6 +43,16 @@ class Place:
     address: str = ""
     hit: int = 0
     way: int = 0
+    offset: int = 0  # hits that are not listed
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """How every answer is laid out, whatever its query."""
+
+    sort: str | None = None
+    reverse: bool = False
+    steps: int | None = None
 
 
 class Browser(TypeaheadApp, inherit_bindings=False):
@@ -56,6 +69,8 @@ class Browser(TypeaheadApp, inherit_bindings=False):
         Binding("e", "edit", "Edit", show=False),
         Binding("t,ctrl+t", "tag", "Tag"),
         Binding("n,ctrl+n", "next_match", "Next match", show=False),
+        Binding("s,ctrl+s", "sort", "Sort", show=False),
+        Binding("r,ctrl+r", "reverse", "Reverse", show=False),
         Binding("question_mark,f1", "help", "Keys"),
         Binding("q", "quit", "Quit"),
         Binding("ctrl+q", "quit", "Quit", priority=True),  # in a dialog too
@@ -63,20 +78,23 @@ class Browser(TypeaheadApp, inherit_bindings=False):
         Binding("down", "leave_query", show=False),
     ]
 
-    def __init__(self, background: Background, query: str = "") -> None:
+    def __init__(
+        self, background: Background, query: str = "", view: View | None = None, offset: int = 0
+    ) -> None:
         super().__init__(ansi_color=True)  # or else NO_COLOR would draw black on black
         self.theme = "ansi-dark"  # the terminal's own colours, whether dark or light
         self.animation_level = "none"
         self.answer = Answer("", 0, ())
         self._background = background
-        self._shown = self._wanted = Place(safe(query))
+        self._shown = self._wanted = Place(safe(query), offset=offset)
+        self._view = view or View()
         self._history: list[Place] = []
         self._editing = False  # all the keys of one edit are one step back
         self._has_message = False  # the status line says something that a renewal must leave
         self._version: object = None
         self._first_count = 0  # of this query, to tell how many documents have arrived since
         self._previewed: Hit | None = None
-        self._field = Field("Type a query", id="query")
+        self._field = Line("Type a query", id="query")
         self._count, self._status = Static(id="count"), Static(id="status")
         self._hits, self._ways = Hits(id="hits"), Ways(id="ways")
         self._facts, self._page = Static(id="facts"), Page()
@@ -122,12 +140,19 @@ class Browser(TypeaheadApp, inherit_bindings=False):
 
     @on(Ways.OptionSelected, "#ways")
     def _take_way(self) -> None:
-        way = self._ways.item
-        if isinstance(way, Refinement):
-            with self._failures():
-                self._step(self._background.library.narrowed(self.answer.query, way.add))
-        elif way:
+        if isinstance(way := self._ways.item, Way):
             self._step(way.query)
+        else:
+            self._narrow(negated=False)
+
+    def action_step_without(self) -> None:
+        self._narrow(negated=True)
+
+    def _narrow(self, negated: bool) -> None:
+        if steps := self._ways.steps:
+            with self._failures():
+                library = self._background.library
+                self._step(library.narrowed(self.answer.query, *steps, negated=negated))
 
     def action_up(self) -> None:
         if self.answer.broader:
@@ -154,16 +179,48 @@ class Browser(TypeaheadApp, inherit_bindings=False):
             self._field.action_end()
         self._search(place)
 
+    # The order of the hits, and the number of steps
+
+    @work(exclusive=True, group="fields")
+    async def action_sort(self) -> None:
+        with self._failures():
+            fields = await self._background.read(lambda library: library.fields())
+            names = [field.name for field in fields]
+            self.push_screen(SortDialog(names, self._view.sort or ""), self._sort_by)
+
+    def _sort_by(self, field: str | None) -> None:
+        if field is not None:
+            self._reorder(replace(self._view, sort=field or None, reverse=False))
+
+    def action_reverse(self) -> None:
+        self._reorder(replace(self._view, reverse=not self._view.reverse))
+
+    def _reorder(self, view: View) -> None:
+        self._view = view
+        self._go(Place(self._wanted.query, self._wanted.typed))
+
+    def action_more_steps(self) -> None:
+        self._view = replace(self._view, steps=(self._view.steps or 0) + _MORE_STEPS)
+        self._go(self._here())
+
     # Asking the library
 
     @work(exclusive=True, group="query")
     async def _search(self, place: Place, again: bool = False) -> None:
         """`again` renews the answer that is on the screen, and disturbs nothing else."""
+        view = self._view
 
         def ask(library: Library) -> tuple[object, Answer, bool]:
             version = library.version
             query = library.unfinished(place.query) if place.typed else place.query
-            answer = library.query(query, limit=place.limit)
+            answer = library.query(
+                query,
+                limit=place.limit,
+                steps=view.steps,
+                sort=view.sort,
+                reverse=view.reverse,
+                offset=place.offset,
+            )
             return version, answer, not (answer.count or library.count())
 
         slow = self.set_timer(_PATIENCE_SECONDS, lambda: self._say("Searching…"), pause=again)
@@ -205,6 +262,9 @@ class Browser(TypeaheadApp, inherit_bindings=False):
             self._say(f"No hits.{blame}", "ansi_yellow")
         else:
             parts = [f"Showing {answer.query}"] if answer.query != self._shown.query else []
+            parts += [f"By {self._view.sort}"] if self._view.sort else []
+            parts += ["Reversed"] if self._view.reverse else []
+            parts += [f"From hit {self._shown.offset + 1:,}"] if self._shown.offset else []
             parts += [f"All have {' '.join(answer.shared)}"] if answer.shared else []
             self._say("  ·  ".join(parts))
         self._has_message = False
@@ -226,7 +286,8 @@ class Browser(TypeaheadApp, inherit_bindings=False):
 
     def _extend(self) -> None:
         near_end = self._hits.max_scroll_y - self._hits.scroll_y < self._hits.size.height
-        if near_end and len(self.answer.documents) < self.answer.count:
+        listed = len(self.answer.documents)  # fewer than the hits, if some are copies
+        if near_end and self._shown.limit == listed < self.answer.count - self._shown.offset:
             self._renew(2 * self._shown.limit)
 
     @work(exclusive=True, group="version")
@@ -289,7 +350,10 @@ class Browser(TypeaheadApp, inherit_bindings=False):
                 await edit_hit(self, self._background, hit, self._match_in(hit))
 
     def action_tag(self) -> None:
-        if hit := self._hits.item:
+        way = self._ways.item if self.focused is self._ways else None
+        if isinstance(way, Refinement) and way.kind == "subject":
+            self.push_screen(SubjectDialog(self.answer.query, way, self._change))
+        elif hit := self._hits.item:
             self.push_screen(TagDialog(self._background, hit, self._change))
 
     def _change(self, call: Change) -> None:

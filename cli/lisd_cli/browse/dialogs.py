@@ -33,6 +33,9 @@ _KEYS = (
     ("Tab", "← →", "Move to another pane"),
     ("", "/", "Edit the query"),
     ("", "Enter", "Take the way under the cursor, or open the hit"),
+    ("", "-  Space", "Take the step negated; mark it to join the next by OR"),
+    ("", "+", "List more steps"),
+    ("Ctrl+S, R", "s  r", "Sort the hits by a field; reverse their order"),
     ("Ctrl+↑", "u", "Up to the closest broader query"),
     ("Esc", "b", "Back to where you were"),
     ("Ctrl+O", "o", "Open the file at the match, or the message alone"),
@@ -43,13 +46,14 @@ _KEYS = (
 )
 _SYNTAX = """
 wing flutter      both words     "boundary layer"    these words as written
-a OR b, -a, ( )   Boolean        aero*               prefix
+a OR b, -a, ( )   Boolean        aero*  *kosten      a word's start or end
 about:flutter     a key term     tag:finance         a tag, or any below it
 in:papers/2024    a folder       date:2023-06..2024  a date or a range
-type: lang: author: title: name: path:  is:tagged is:untagged is:automatic"""
+status:final      any field      rating:>3           numbers; also 3..5
+subject: type: lang: author: from: title: name: has: is:untagged"""
 
 
-class Field(Input):
+class Line(Input):
     """One line of text, in which even a pasted escape sequence is only text."""
 
     def __init__(self, placeholder: str, id: str) -> None:
@@ -101,7 +105,7 @@ class TagDialog(ModalScreen[None]):
         self._background = background
         self._hit = hit
         self._change = change
-        self._field = Field("Type a tag and press Enter; → completes it", id="tag")
+        self._field = Line("Type a tag and press Enter; → completes it", id="tag")
         self._tags = _Tags(id="tags")
 
     def compose(self) -> ComposeResult:

@@ -16,7 +16,7 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from lisd.query.results import Answer, Hit, Refinement, Way
-from lisd_cli.answers import heading
+from lisd_cli.answers import copies_note, heading
 from lisd_cli.output import safe
 
 T = TypeVar("T")
@@ -93,6 +93,7 @@ def _hit_row(hit: Hit) -> Content:
     name = os.path.basename(hit.path)
     return Content.assemble(
         safe(hit.title[:200]),
+        (f"  {copies_note(hit)}" if hit.copies else "", "ansi_cyan"),
         (f"  {safe(', '.join(hit.tags)[:200])}" if hit.tags else "", "ansi_green"),
         (f"  {safe(name)}" if name != hit.title else "", "dim"),
     )
@@ -101,15 +102,34 @@ def _hit_row(hit: Hit) -> Content:
 class Ways(Rows[Refinement | Way]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "select", "Step"),
+        Binding("minus,x", "app.step_without", "Not"),
+        Binding("space", "mark", "Or", key_display="␣"),
+        Binding("plus,m", "app.more_steps", show=False),
         Binding("right,l", "app.focus('hits')", show=False),
     ]
     CLICKS = 1
 
     _answer = Answer("", 0, ())
+    _marked: tuple[str, ...] = ()  # steps to be joined by OR
 
     def show(self, answer: Answer, cursor: int) -> None:
+        offered = {step.add for step in answer.refinements if answer.query == self._answer.query}
+        self._marked = tuple(add for add in self._marked if add in offered)
         self._answer = answer
         self.fill(self._rows(), cursor)
+
+    @property
+    def steps(self) -> tuple[str, ...]:
+        """The marked refinements and the one under the cursor; none if that is another way."""
+        return (*self._marked, self.item.add) if isinstance(self.item, Refinement) else ()
+
+    def action_mark(self) -> None:
+        if isinstance(step := self.item, Refinement):
+            others = tuple(add for add in self._marked if add != step.add)
+            self._marked = others if step.add in self._marked else (*others, step.add)
+            offset = self.scroll_y
+            self.fill(self._rows(), self.highlighted or 0)
+            self.scroll_y = offset
 
     def on_resize(self) -> None:
         self.fill(self._rows(), self.highlighted or 0)
@@ -128,7 +148,9 @@ class Ways(Rows[Refinement | Way]):
             if ways:
                 yield None, Content.styled(safe(title), "bold")
             for way in ways:
-                lines = textwrap.wrap(safe(_name(way, room)), room, max_lines=3, placeholder=" …")
+                mark = "OR " if isinstance(way, Refinement) and way.add in self._marked else ""
+                name = mark + safe(_name(way, room - len(mark)))
+                lines = textwrap.wrap(name, room, max_lines=3, placeholder=" …")
                 text = f"\n{'':{digits + 1}}".join(lines)
                 yield way, Content.assemble((f"{way.count:{digits},} ", "ansi_cyan"), text)
 

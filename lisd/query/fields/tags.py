@@ -11,7 +11,7 @@ from lisd.query.fields.standing import concluded, ruled
 from lisd.query.fields.taxonomy import Counted, Taxonomy
 from lisd.query.language.syntax import Node, Value
 from lisd.store.columns import TAGGED, Column
-from lisd.store.userdata import RULE
+from lisd.store.events import RULE
 
 
 class TagLogic(Taxonomy):

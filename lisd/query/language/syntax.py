@@ -8,7 +8,7 @@ TEXT_FIELDS: Final = ("title", "author", "name")
 VALUE_FIELDS: Final = ("about", "subject", "tag", "in", "type", "lang", "date", "is", "has", "path")
 BUILT_IN_FIELDS: Final = TEXT_FIELDS + VALUE_FIELDS
 OWN: Final = "field."  # `field.type:book` asks for a document's own key, whatever else has its name
-STATES: Final = ("tagged", "untagged", "automatic")
+STATES: Final = ("tagged", "untagged", "automatic", "duplicate")
 
 
 @dataclass(frozen=True, slots=True)

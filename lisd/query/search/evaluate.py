@@ -130,6 +130,10 @@ class Evaluator(Scope):
                 return snapshot.everything - tagged(self)
             case "is", "automatic":
                 return snapshot.columns.get(AUTOMATIC)
+            case "is", "duplicate":
+                from lisd.query.duplicates.groups import duplicated
+
+                return duplicated(self)
             case "has", key:
                 return self.fields.documents_having(key)
             case "path", path:
