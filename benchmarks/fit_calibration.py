@@ -29,9 +29,11 @@ from lisd import Library
 from lisd.ingest.describe import Describer
 from lisd.ingest.queue import drain
 from lisd.ingest.reconcile import reconcile
+from lisd.model.values import Outline
 from lisd.operations import indexing
 from lisd.query.language.syntax import Value
 from lisd.readers.files import read_bytes
+from lisd.store.attributes import attribute_term
 from lisd.suggest import calibration
 from lisd.suggest.clues import USUAL_TRUST, Clue, trust
 from lisd.suggest.corpus import Corpus
@@ -144,8 +146,11 @@ def topic_rows(scenario: Scenario, workers: Executor, random: Random) -> Iterato
     """Hide a random part of the vocabulary. Was a suggested hidden topic in fact a key term?"""
     with indexed(scenario.library, workers, True) as corpus:
         for question in scenario.questions[:600]:
-            tally = newcomer_of(corpus, question.text).tally
-            key_terms = set(map(corpus.evaluator.name, Describer(corpus.snapshot).key_terms(tally)))
+            title = read_bytes(question.text.encode()).title
+            key_terms = Describer(corpus.snapshot).key_terms_of_text(
+                question.text, title, Outline(), "en"
+            )
+            key_terms = {corpus.evaluator.name(a) for a in key_terms if attribute_term(a)}
             size = len(corpus.frequency)
             hidden = set(random.sample(range(1, size), int(HIDDEN_SHARE * size)))
 

@@ -31,11 +31,11 @@ def leaking_lines(work, rounds=60):
 
 def test_the_lattice_keeps_nothing_of_a_removed_object():
     lattice = Lattice()
-    lattice.add("a", "abcd")
-    lattice.add("b", "cdef")
+    lattice.add("a", list("abcd"))
+    lattice.add("b", list("cdef"))
 
     def work():
-        lattice.add("c", "bcdex")
+        lattice.add("c", list("bcdex"))
         lattice.induced("bc")
         lattice.upper_covers("abcdefx")
         lattice.remove("c")

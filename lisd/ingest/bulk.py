@@ -11,11 +11,13 @@ from concurrent.futures import Executor
 from pyroaring import BitMap
 
 from lisd.fca.incremental.growth import Growth, grow
-from lisd.fca.incremental.runs import Runs, pack_run
+from lisd.fca.incremental.runs import pack_run
 from lisd.ingest.describe import Describer
 from lisd.ingest.writer import Writer, write
 from lisd.store.columns import PENDING, TAGGED
-from lisd.store.lattice_writer import ALWAYS_KEPT
+from lisd.store.key_phrases import NewPhrases
+from lisd.store.key_terms import KeyTerms
+from lisd.store.lattice_writer import USUAL_SIZE, most_concepts
 from lisd.store.locks import writer_waits
 from lisd.store.meta import KEY_TERMS
 from lisd.store.snapshot import Version
@@ -31,21 +33,26 @@ _COMMIT_SHARE = 3
 
 
 class BulkLoad:
-    """It leaves out descriptions that the budget might shorten: later deltas depend on them."""
+    """Later deltas depend on each description, so none can be shortened to fit the lattice.
+
+    It therefore leaves out long descriptions, and stops once the lattice would grow too large.
+    """
 
     def __init__(self, store: Store) -> None:
         self._store = store
         self._runs: list[bytes] = []  # the described documents, and then one for each task
-        self._unapplied: deque[tuple[BitMap, bytes]] = deque()
+        self._unapplied: deque[tuple[BitMap, list[KeyTerms]]] = deque()
         self._gathered: list[Growth] = []
         self.got_somewhere = False
         with store.read() as snapshot:
             self._version = snapshot.version
             self._concepts = snapshot.lattice.stored_concepts()
             described, columns = snapshot.lattice.described(), snapshot.columns
+            self._objects = len(described)
+            self._phrases = NewPhrases(snapshot.key_terms.phrases.last)
             self._new = columns.get(PENDING) - described - columns.get(TAGGED)
             self.is_worthwhile: bool = (
-                len(self._new) > 2 * RUN and snapshot.meta[KEY_TERMS] <= ALWAYS_KEPT
+                len(self._new) > 2 * RUN and snapshot.meta[KEY_TERMS] <= USUAL_SIZE
             )
             if self.is_worthwhile:
                 self._runs.append(pack_run(row for _, row in snapshot.lattice.descriptions()))
@@ -56,10 +63,13 @@ class BulkLoad:
         for _, growth in run_each(executor, grow, self._tasks(), lambda task: _RUN_WEIGHT):
             if isinstance(growth, Failure):
                 break
+            size = len(self._unapplied[len(self._gathered)][0])
+            gathered = growth.concepts + sum(each.concepts for each in self._gathered)
+            if self._concepts + gathered > most_concepts(self._objects + done + size):
+                break
             self._gathered.append(growth)
-            done += len(self._unapplied[len(self._gathered) - 1][0])
+            done += size
             report(done)
-            gathered = sum(each.concepts for each in self._gathered)
             if gathered >= max(self._concepts // _COMMIT_SHARE, _FEWEST_CONCEPTS):
                 self._concepts += gathered
                 if not self._commit():
@@ -72,10 +82,11 @@ class BulkLoad:
             with self._store.read() as snapshot:
                 if snapshot.version != self._version:
                     return
-                run = pack_run(map(Describer(snapshot).key_terms_of, documents))
+                self._phrases.forget_stored(snapshot.key_terms.phrases.last)
+                chosen = list(map(Describer(snapshot, self._phrases).key_terms, documents))
             self._new -= documents
-            self._unapplied.append((documents, run))
-            self._runs.append(run)
+            self._unapplied.append((documents, chosen))
+            self._runs.append(pack_run(terms.own() for terms in chosen))
             yield self._runs.copy()
 
     def _commit(self) -> bool:
@@ -85,8 +96,11 @@ class BulkLoad:
             transaction = writer.transaction
             if transaction.version != self._version or writer.has_caught_up:
                 return None
-            for growth, (documents, run) in zip(self._gathered, self._unapplied, strict=False):
-                transaction.lattice_writer.extend(documents, Runs([run]).descriptions(), growth)
+            transaction.key_terms.new_phrases = self._phrases
+            for growth, (documents, chosen) in zip(self._gathered, self._unapplied, strict=False):
+                for document, terms in zip(documents, chosen, strict=True):
+                    transaction.key_terms.put(document, terms)
+                transaction.lattice_writer.extend(documents, [t.own() for t in chosen], growth)
                 transaction.columns.edit(PENDING).difference_update(documents)
                 self.got_somewhere = True
                 if writer_waits(self._store.folder):

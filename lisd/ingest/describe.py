@@ -5,36 +5,59 @@ import time
 from collections.abc import Iterable
 from typing import Final
 
-from lisd.ingest.keyterms import key_terms
-from lisd.store.attributes import term_attribute
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from lisd.ingest.hidden import terms_meant
+from lisd.ingest.keyterms import Chooser
+from lisd.model.values import Outline
 from lisd.store.columns import PENDING, TAGGED
+from lisd.store.key_phrases import NewPhrases
+from lisd.store.key_terms import KeyTerms
 from lisd.store.lattice import MAX_ATTRIBUTES
 from lisd.store.meta import KEY_TERMS, TURNOVER
-from lisd.store.sequences import Tally, count_terms
+from lisd.store.prose import Prose, word_traits
 from lisd.store.snapshot import Snapshot, Transaction
+from lisd.text.prose import Flags
+from lisd.text.words import analyse
 
 SMALL_COLLECTION: Final = 200
 _LEADING_TAGS: Final = 6  # these outrank the key terms; any others follow them
 
 
 class Describer:
-    def __init__(self, snapshot: Snapshot) -> None:
+    """A phrase that no document is about yet gets its attribute from `new_phrases`."""
+
+    def __init__(self, snapshot: Snapshot, new_phrases: NewPhrases | None = None) -> None:
         self._snapshot = snapshot
-        self._most: int = snapshot.meta[KEY_TERMS]
-        self._count = len(snapshot.everything)
+        new_phrases = new_phrases or snapshot.key_terms.new_phrases
+        self._chooser = Chooser(snapshot, snapshot.meta[KEY_TERMS], new_phrases)
         self._tagged = snapshot.columns.get(TAGGED)
-        self._term_of = snapshot.vocabulary.term_of
-        self._frequency = snapshot.term_frequency
         self._entailment = snapshot.facts.entailment()
 
-    def key_terms(self, terms: Tally) -> list[int]:
-        """As attributes, the weightiest first."""
-        chosen = key_terms(terms, self._frequency, self._count, self._most)
-        return [term_attribute(term) for term in chosen]
+    def key_terms(self, document: int) -> KeyTerms:
+        return self._chooser.key_terms(self._snapshot.prose_of(document))
 
     def key_terms_of(self, document: int) -> list[int]:
-        sequence = self._snapshot.documents.sequence(document)
-        return self.key_terms(count_terms(sequence, self._term_of))
+        """The stored ones, as attributes, the best first."""
+        return self._snapshot.key_terms.of(document).own()
+
+    def key_terms_of_text(
+        self, text: str, title: str, outline: Outline, language: str
+    ) -> list[int]:
+        """For a text outside the library, as attributes. Words that it lacks are passed over."""
+        flags, title_flags = Flags(text, outline.not_prose, outline.headings), Flags.of_title(title)
+        spellings = (analyse(title, title_flags)[0] + analyse(text, flags)[0]).split()
+        prose = Prose(language, title_flags.packed(), flags.packed())
+        del spellings[len(prose.flags) :]
+        traits = {word: int(word_traits(word, language)) for word in set(spellings)}
+        terms = {
+            word: max(terms_meant(self._snapshot, word, language), default=0) for word in traits
+        }
+        prose.words = vec[i64]([0] * len(spellings))
+        prose.terms = vec[i64]([terms[word] for word in spellings])
+        prose.traits = vec[i64]([traits[word] for word in spellings])
+        return self._chooser.key_terms(prose).own()
 
     def tags_of(self, document: int) -> list[str]:
         """The user's tags, the most used first: so a tag comes before any that entails it."""
@@ -50,7 +73,9 @@ def describe(transaction: Transaction, documents: Iterable[int], deadline: float
     describer, lattice = Describer(transaction), transaction.lattice_writer
     pending = transaction.columns.edit(PENDING)
     for document in documents:
-        description = describer.key_terms_of(document)
+        terms = describer.key_terms(document)
+        transaction.key_terms.put(document, terms)
+        description = terms.own()
         if tags := describer.tags_of(document)[:MAX_ATTRIBUTES]:
             ids = [transaction.tag_attributes.register(tag) for tag in tags]
             description = ids[:_LEADING_TAGS] + description + ids[_LEADING_TAGS:]

@@ -11,13 +11,15 @@ from mypy_extensions import i64
 from lisd.store import sequences
 from lisd.store.columns import FREE_TERMS, FREE_WORDS, Facet
 from lisd.store.meta import TERM_LIMIT, UNUSED_WORDS, WORD_LIMIT, Key
+from lisd.store.prose import word_traits
 from lisd.store.snapshot import Transaction
 from lisd.store.vocabulary import Term, Word, word_key
 from lisd.text.grouping import Grouping
 from lisd.text.languages import is_topical
-from lisd.text.words import GAP, fold
+from lisd.text.words import GAP, PIECES, fold
 
 _MOST_REMEMBERED: Final = 400_000  # spellings
+_GAPS: Final = {GAP.strip().encode(): sequences.GAP, PIECES.strip().encode(): sequences.PIECES}
 _FEW_UNUSED: Final = 1000
 
 
@@ -62,7 +64,7 @@ class Lexicon:
     def identify(self, language: str, spellings: list[bytes]) -> bytes:
         """The sequence that has these sections."""
         if language not in self._known:
-            self._known[language] = {GAP.strip().encode(): sequences.GAP}
+            self._known[language] = dict(_GAPS)
         return sequences.sequence_of([self._ids(language, section) for section in spellings])
 
     def _ids(self, language: str, spellings: bytes) -> vec[i64]:
@@ -80,7 +82,7 @@ class Lexicon:
         word = vocabulary.word_id(key)
         if word is None:
             word = self._word_ids.take()
-            vocabulary.put_word(key, word)
+            vocabulary.put_word(key, word, word_traits(spelling, language))
         if not vocabulary.frequency[word] and is_topical(spelling, language):
             self._joining[language, self.grouping.stem(spelling, language)][spelling] = word
         return word

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, partial
 from typing import TypeVar
 
-from lisd.ingest.analysis import Analysis, field_spellings
+from lisd.ingest.analysis import Analysis, field_spellings, title_spellings
+from lisd.ingest.candidates import count_recurrences
 from lisd.ingest.describe import note_turnover
 from lisd.ingest.facets import facets
+from lisd.ingest.hidden import HIDDEN_TOPIC, documents_concerned
 from lisd.ingest.keyterms import ESTABLISHED
 from lisd.ingest.lexicon import Lexicon
 from lisd.model.settings import Settings, load_settings
@@ -96,6 +98,9 @@ class Writer:
         transaction.documents.put_text(document, text)
         self._put_record(document, record, [], facets(record, self.entailment))
         transaction.quantities.refile(document, (), record.values)
+        transaction.prose.put(
+            document, analysis.language, analysis.title_flags, analysis.body_flags
+        )
         self._add_words(document, self.lexicon.identify(analysis.language, analysis.spellings))
         transaction.columns.edit(PENDING).add(document)
         self._turnover += 1
@@ -108,7 +113,8 @@ class Writer:
         transaction.quantities.refile(document, record.values, ())
         for facet in (PENDING, *facets(record, self.entailment)):
             transaction.columns.edit(facet).discard(document)
-        transaction.lattice_writer.remove(document)
+        self._undescribe(document)
+        transaction.prose.delete(document)
         transaction.documents.delete(document)
         self._turnover += 1
 
@@ -157,7 +163,7 @@ class Writer:
         traded = self.lexicon.settle()
         if self._turnover:
             note_turnover(transaction, self._turnover)
-        established = [term for added in self._added.values() for term in self._count(added, 1)]
+        established = [term for added in self._added.items() for term in self._count(*added, 1)]
         pending = transaction.columns.edit(PENDING)
         if len(pending) < len(transaction.everything):
             for term in established:  # a new subject, which its first documents may be about
@@ -166,8 +172,8 @@ class Writer:
             having = transaction.index.documents(words)
             transaction.term_frequency[term] = len(having)
             # These descriptions may now name a term that the document lacks, so they cannot wait.
-            for document in transaction.lattice_writer.column(term_attribute(term)) - having:
-                transaction.lattice_writer.remove(document)
+            for document in transaction.about(term_attribute(term)) - having:
+                self._undescribe(document)
                 pending.add(document)
             pending |= having
         self._added, self._turnover, self._unsettled = {}, 0, False
@@ -193,7 +199,8 @@ class Writer:
         old = transaction.documents.sequence(document)
         self._remove_words(document)
         if section == sequences.TITLE:  # the description may name a word that has now gone
-            transaction.lattice_writer.remove(document)
+            self._undescribe(document)
+            transaction.prose.put_title(document, title_spellings(text)[1])
         spellings = [field_spellings(text).encode()]
         words = self.lexicon.identify(transaction.documents[document].language, spellings)
         self._add_words(document, sequences.with_section(old, section, words))
@@ -214,13 +221,20 @@ class Writer:
         sequence = transaction.documents.sequence(document)
         frequency = transaction.vocabulary.frequency
         self.lexicon.release(transaction.index.changes.remove(document, sequence, frequency))
-        self._count(sequence, -1)
+        self._count(document, sequence, -1)
         transaction.lengths[document] = 0
         self._unsettled = True
 
-    def _count(self, sequence: bytes, step: int) -> list[int]:
-        term_of, frequency = self.transaction.vocabulary.term_of, self.transaction.term_frequency
+    def _count(self, document: int, sequence: bytes, step: int) -> list[int]:
+        """Count it in or out of the statistics. Returns the terms that become established."""
+        transaction = self.transaction
+        count_recurrences(transaction.prose.get(document, sequence), transaction.recurrences, step)
+        term_of, frequency = transaction.vocabulary.term_of, transaction.term_frequency
         return sequences.shift_frequencies(sequence, term_of, frequency, step, ESTABLISHED)
+
+    def _undescribe(self, document: int) -> None:
+        self.transaction.key_terms.remove(document)
+        self.transaction.lattice_writer.remove(document)
 
     def _adopt(self, settings: Settings) -> None:
         """The store notes the settings that shape it, so readers need no settings file."""
@@ -250,6 +264,10 @@ class Writer:
             self.transaction.facts.apply(event)
             if event.statement[0] == RULE:
                 self._apply_rule(event)
+            elif event.statement[0] == HIDDEN_TOPIC:
+                self.settle()
+                concerned = documents_concerned(self.transaction, event.statement[1])
+                self.transaction.columns.edit(PENDING).update(concerned)
 
     def _apply_marks(self, marks: Marks) -> None:
         self.transaction.marks.apply(marks)

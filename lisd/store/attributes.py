@@ -24,6 +24,14 @@ def is_tag(attribute: int) -> bool:
     return attribute % 4 == 1
 
 
+def is_phrase(attribute: int) -> bool:
+    return attribute % 4 == 3
+
+
+def next_phrase(last: int) -> int:
+    return last + 4
+
+
 class TagAttributes:
     def __init__(self, table: Table, meta: Meta) -> None:
         self._table = table

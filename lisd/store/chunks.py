@@ -6,7 +6,8 @@ and the field, so a bulk load only ever appends to the table. The field is a sec
 `lisd.store.sequences`, BODY standing for them all.
 
 An entry is 16 bits: the document's offset in the chunk, and above it the word's frequency. If
-that is 15 or more, the next byte holds it, up to 255.
+that is 15 or more, the next byte holds it, up to 254. It is zero if the word is only a piece of
+another.
 """
 
 from collections.abc import Iterable
@@ -30,7 +31,8 @@ from lisd.store.varints import unpack
 CHUNK_BITS: Final = 12
 CHUNK: Final = 1 << CHUNK_BITS
 _LONG: Final = 15
-_MOST_FREQUENT: Final = 255
+_MOST_FREQUENT: Final = 254
+_ABSENT: Final = 255  # as a frequency in memory: the posting only marks its record as changed
 # In memory a posting is one number: from the top, its word, field, frequency and offset.
 _SLOT_SHIFT: Final = CHUNK_BITS + 8
 _RADIX_BITS: Final = 11
@@ -67,7 +69,7 @@ def _offset(posting: i64) -> i64:
 
 
 def _count(posting: i64) -> i64:
-    return posting >> CHUNK_BITS & _MOST_FREQUENT
+    return posting >> CHUNK_BITS & 255
 
 
 def _write(entries: BytesWriter, posting: i64) -> None:
@@ -106,8 +108,8 @@ class Postings:
         self.documents = vec[i32]()
         self.counts = vec[i32]()
 
-    def add(self, records: list[tuple[bytes, bytes]]) -> None:
-        """In key order, and with all that there are of their chunks."""
+    def add(self, records: list[tuple[bytes, bytes]], whole: bool = False) -> None:
+        """In key order, and all that there are of their chunks. A piece counts unless `whole`."""
         documents, counts = self.documents, self.counts
         seen_at = vec[i32]([0] * (CHUNK if len(records) > 1 else 1))  # a position plus one
         mask = len(seen_at) - 1
@@ -116,13 +118,15 @@ class Postings:
             index: i64 = 0
             while index < len(entries):
                 posting, index = _entry_at(entries, index)
-                document = i32(base + _offset(posting))
+                if whole and not _count(posting):
+                    continue
+                document, count = i32(base + _offset(posting)), i32(max(_count(posting), 1))
                 position = i64(seen_at[posting & mask]) - 1
                 if position >= 0 and documents[position] == document:
-                    counts[position] += i32(_count(posting))
+                    counts[position] += count
                 else:
                     documents = append(documents, document)
-                    counts = append(counts, i32(_count(posting)))
+                    counts = append(counts, count)
                     seen_at[posting & mask] = i32(len(documents))
         self.documents, self.counts = documents, counts
 
@@ -134,7 +138,7 @@ class Postings:
 
 class _Chunk:
     def __init__(self) -> None:
-        self.postings = vec[i64]()  # a frequency of zero only marks its record as changed
+        self.postings = vec[i64]()
         self.removed = vec[bool]([False] * CHUNK)
 
 
@@ -168,7 +172,7 @@ class Changes:
         for field in range(i64(READINGS)):
             tally = anywhere if field == BODY else count_words(parts[field])
             for index in range(len(tally.items)):
-                count = max(1, min(tally.counts[index], _MOST_FREQUENT)) * i64(present)
+                count = min(tally.counts[index], _MOST_FREQUENT) if present else _ABSENT
                 slot = tally.items[index] << 2 | field
                 posting = slot << _SLOT_SHIFT | count << CHUNK_BITS | _offset(document)
                 postings = append(postings, posting)
@@ -183,7 +187,7 @@ class Changes:
             postings = _sorted_by_slot(self._chunks[number].postings)
             for index in range(len(postings)):
                 slot = postings[index] >> _SLOT_SHIFT
-                if _count(postings[index]):
+                if _count(postings[index]) != _ABSENT:
                     _write(entries, postings[index])
                 if index + 1 == len(postings) or postings[index + 1] >> _SLOT_SHIFT != slot:
                     records.append((_key(scratch, number, slot), entries.getvalue()))

@@ -8,7 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i32
 from pyroaring import BitMap
 
-from lisd.fca.incremental.delta import UNLIMITED, Delta
+from lisd.fca.incremental.delta import Delta
 from lisd.fca.incremental.diagram import Diagram
 from lisd.fca.incremental.growth import Growth, absorb
 from lisd.fca.incremental.incidence import NO_ATTRIBUTE, Incidence
@@ -24,9 +24,18 @@ from lisd.store.lattice import (
 )
 from lisd.store.table import Table, number_key
 
-ALWAYS_KEPT = 12
-BUDGET = 512  # new associative concepts for one insertion of more than ALWAYS_KEPT attributes
+# A description is shortened until its new concepts fit a budget. Prose seldom meets it, at about
+# ten concepts a document, but look-alikes such as receipts would bring hundreds each.
+USUAL_SIZE = 12  # attributes
+BUDGET = 512  # for a description of more than the usual size
+CONCEPTS_PER_DOCUMENT = 45
+_SPARE_CONCEPTS = 2000  # so that a small library need not shorten any
+_LEAST_BUDGET = 32  # all the subsets of five attributes, which are thus always kept
 _MOST_UNFLUSHED = 150_000  # concept records, which a waiting writer must wait to see written
+
+
+def most_concepts(documents: int) -> int:
+    return CONCEPTS_PER_DOCUMENT * documents + _SPARE_CONCEPTS
 
 
 class DamagedLatticeError(LisdError):
@@ -141,7 +150,10 @@ class LatticeWriter:
             self.flush()
 
     def _delta(self, attributes: list[int]) -> Delta:
-        budget = BUDGET if len(attributes) > ALWAYS_KEPT else UNLIMITED
+        documents = self._context.column(NO_ATTRIBUTE).size + 1
+        budget = max(most_concepts(documents) - self._diagram.concepts, _LEAST_BUDGET)
+        if len(attributes) > USUAL_SIZE:
+            budget = min(budget, BUDGET)
         return Delta(self._context, attributes, budget)
 
     def _docs(self, attribute: int) -> BitMap:

@@ -34,10 +34,13 @@ class Index:
         self._id_limit = id_limit
         self.changes = Changes()
 
-    def postings(self, words: Iterable[int], field: int = BODY) -> Postings:
-        """The words' postings, added together: anywhere, or in a title, author or name."""
+    def postings(self, words: Iterable[int], field: int = BODY, whole: bool = False) -> Postings:
+        """The words' postings, added together: anywhere, or in a title, author or name.
+
+        With `whole`, not where they are only pieces of a word, as `java` is of JavaScript.
+        """
         found = Postings()
-        found.add(self._table.get_many(keys(sorted(words), field, self.chunks())))
+        found.add(self._table.get_many(keys(sorted(words), field, self.chunks())), whole)
         return found
 
     def postings_of_many(self, words: Iterable[int], field: int, frequency: Numbers) -> Postings:

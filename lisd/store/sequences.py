@@ -14,7 +14,8 @@ from lisd.store.varints import find, pack, pack_one, start_of, unpack
 
 GAP: Final = 0
 NEXT_SECTION: Final = 1
-FIRST_WORD: Final = 2
+PIECES: Final = 2  # a gap before a run of pieces of a word, such as `java script`
+FIRST_WORD: Final = 3
 
 BODY: Final = 0
 TITLE: Final = 1
@@ -62,7 +63,7 @@ def main_words(sequence: bytes, section: i64) -> vec[i64]:
     start, end = section_bounds(sequence, section)
     words = unpack(sequence[start:end])
     for index in range(len(words)):
-        if words[index] == GAP:
+        if words[index] < FIRST_WORD:
             return words[:index]
     return words
 
@@ -81,13 +82,6 @@ def body_sample(sequence: bytes) -> vec[i64]:
         sequence[start_of(sequence, at) : start_of(sequence, at + _PASSAGE)] for at in starts
     ]
     return unpack(b"".join(passages))
-
-
-def share_before(sequence: bytes, words: list[int]) -> float:
-    """Roughly how much of the body comes before the first of these words. Zero if none is there."""
-    end = section_bounds(sequence, BODY)[1]
-    places = [find(sequence, pack_one(word), 0) for word in words]
-    return min([float(place) / float(end) for place in places if 0 <= place < end], default=0.0)
 
 
 def length(sequence: bytes) -> int:
@@ -127,14 +121,18 @@ class Tally:
 
 
 def count_words(words: vec[i64]) -> Tally:
-    """Each word's frequency. One that occurs only among the other readings counts zero."""
+    """Each word's frequency. Other readings of the body count once at most, and pieces never."""
     tally = Tally(len(words))
-    section = 0
+    section: i64 = 0
+    in_pieces = False
     for word in words:
-        if word >= FIRST_WORD:
-            tally.add(word, 0 if section == READINGS else 1)
-        elif word == NEXT_SECTION:
-            section += 1
+        if word < FIRST_WORD:
+            section += i64(word == NEXT_SECTION)
+            in_pieces = word == PIECES
+        else:
+            position = tally.add(word, 0)
+            if not (in_pieces or (section == READINGS and tally.counts[position])):
+                tally.counts[position] += 1
     return tally
 
 
@@ -164,11 +162,3 @@ def shift_frequencies(
         if frequency.values[term] == notable:
             reached.append(term)
     return reached
-
-
-def find_word(sequence: bytes, packed: bytes, start: i64) -> i64:
-    return find(sequence, packed, start)
-
-
-def pack_word(word: int) -> bytes:
-    return pack_one(word)

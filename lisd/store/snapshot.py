@@ -7,16 +7,20 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from pyroaring import BitMap
 
-from lisd.store.attributes import TagAttributes, is_tag
+from lisd.store.attributes import TagAttributes
 from lisd.store.columns import DOCUMENTS, ColumnCache, Columns
 from lisd.store.database import Tables
 from lisd.store.documents import Documents, Files
 from lisd.store.journal import Event, Fact
+from lisd.store.key_phrases import KeyPhrases
+from lisd.store.key_terms import KeyTermTable
 from lisd.store.lattice import LatticeReader
 from lisd.store.meta import STEM_REPAIR, Meta
 from lisd.store.numbers import Numbers
 from lisd.store.postings import Index
+from lisd.store.prose import Prose, ProseTable
 from lisd.store.quantities import Quantities
+from lisd.store.recurrences import Recurrences
 from lisd.store.table import number_key
 from lisd.store.userdata import Facts, MarksTable
 from lisd.store.vocabulary import Vocabulary
@@ -94,7 +98,30 @@ class Snapshot:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self._tables, self._numbers("word frequency"), self._numbers("term of"))
+        return Vocabulary(
+            self._tables, *map(self._numbers, ("word frequency", "term of", "traits"))
+        )
+
+    def languages(self) -> list[str]:
+        """Those of the documents, the commonest first."""
+        columns = sorted(self.columns.children("lang"), key=lambda column: -len(column.documents))
+        return [column.value for column in columns]
+
+    @cached_property
+    def prose(self) -> ProseTable:
+        return ProseTable(self._tables["prose"], self.vocabulary.term_of, self.vocabulary.traits)
+
+    def prose_of(self, document: int) -> Prose:
+        return self.prose.get(document, self.documents.sequence(document))
+
+    @cached_property
+    def recurrences(self) -> Recurrences:
+        return Recurrences(self._tables["recurrences"])
+
+    @cached_property
+    def key_terms(self) -> KeyTermTable:
+        phrases = KeyPhrases(self._tables["key phrases"], self.meta)
+        return KeyTermTable(self._tables["key terms"], phrases, self.vocabulary)
 
     @cached_property
     def index(self) -> Index:
@@ -127,13 +154,11 @@ class Snapshot:
 
     def about(self, attribute: int) -> BitMap:
         """The documents that `about:` finds for a key term. The bitmap is shared: leave it be."""
-        return self.cached(("about", attribute), lambda: self.lattice.column(attribute))
+        return self.cached(("about", attribute), lambda: self.key_terms.documents(attribute))
 
     def topics_of(self, document: int) -> list[int]:
-        """Its key terms, and the words and phrases that those entail."""
-        return [
-            attribute for attribute in self.lattice.description(document) if not is_tag(attribute)
-        ]
+        """Its key terms, best first, and the words and phrases that those entail."""
+        return self.key_terms.of(document).with_entailed()
 
 
 class Transaction(Snapshot):
@@ -150,6 +175,9 @@ class Transaction(Snapshot):
         assert self.version
         return Version(self.version.database, self.version.generation + 1)
 
+    def about(self, attribute: int) -> BitMap:
+        return self.key_terms.documents(attribute)  # a writer's cache outlives its changes
+
     @cached_property
     def lattice_writer(self) -> "LatticeWriter":
         from lisd.store.lattice_writer import LatticeWriter  # queries do without the kernel
@@ -161,8 +189,9 @@ class Transaction(Snapshot):
     def flush(self) -> None:
         self.columns.flush()
         self.quantities.flush()
-        if "lattice_writer" in vars(self):
-            self.lattice_writer.flush()
+        for part in ("recurrences", "key_terms", "lattice_writer"):
+            if part in vars(self):
+                vars(self)[part].flush()
         for name, numbers in self._cache.numbers.items():
             for number, block in numbers.changed_blocks():
                 self._tables["numbers"].put(name.encode() + b"\0" + number_key(number), block)

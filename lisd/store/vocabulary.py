@@ -12,8 +12,10 @@ from librt.strings import read_u32_be
 
 from lisd.store.database import Tables
 from lisd.store.numbers import Numbers
+from lisd.store.prose import class_in
 from lisd.store.records import BadRecordError, encode, pack, unpack
 from lisd.store.table import bounded, number_key, searchable
+from lisd.text.word_classes import SELDOM_NOUN
 
 
 @final
@@ -44,10 +46,13 @@ def _stem_key(language: str, stem: str) -> bytes:
 
 
 class Vocabulary:
-    def __init__(self, tables: Tables, word_frequency: Numbers, term_of: Numbers) -> None:
+    def __init__(
+        self, tables: Tables, word_frequency: Numbers, term_of: Numbers, traits: Numbers
+    ) -> None:
         self._tables = tables
         self.frequency = word_frequency  # for each word, the number of documents that have it
         self.term_of = term_of  # for each word, its term or zero
+        self.traits = traits  # for each word, as `lisd.store.prose` packs them
         self._words: dict[bytes, bytes] = {}
         self._terms: dict[bytes, bytes] = {}
         self._stems: dict[bytes, bytes] = {}
@@ -98,9 +103,12 @@ class Vocabulary:
         return {} if data is None else {term: self.term(term) for term in unpack(data)}
 
     def label(self, term: Term) -> str:
-        """What users see for a term: its most widespread word."""
-        frequency = self.frequency
-        return min((-frequency[word], len(text), text) for text, word in term.words.items())[2]
+        """What users see for a term: its most widespread word, of those that can be nouns."""
+        frequency, traits = self.frequency, self.traits
+        return min(
+            (class_in(traits[word]) < SELDOM_NOUN, -frequency[word], len(text), text)
+            for text, word in term.words.items()
+        )[-1]
 
     # Writing. Changes are seen by reads only after `flush`.
 
@@ -108,10 +116,12 @@ class Vocabulary:
         value = self._tables["words"].get(key)
         return None if value is None else int.from_bytes(value)
 
-    def put_word(self, key: bytes, word: int) -> None:
+    def put_word(self, key: bytes, word: int, traits: int) -> None:
         self._words[key] = number_key(word)
         self.frequency.reserve(word + 1)
         self.term_of.reserve(word + 1)
+        self.traits.reserve(word + 1)
+        self.traits[word] = traits
 
     def put_cluster(self, language: str, stem: str, terms: dict[int, Term]) -> None:
         self._stems[_stem_key(language, stem)] = pack(list(terms)) if terms else b""
@@ -125,7 +135,7 @@ class Vocabulary:
         frequency, unused = self.frequency, []
         for key, value in self._tables["words"].scan():
             if not frequency[word := int.from_bytes(value)]:
-                self._words[key] = b""
+                self._words[key], self.traits[word] = b"", 0
                 unused.append(word)
         return unused
 

@@ -193,14 +193,14 @@ class TopicKind:
 
     def labels_of(self, document: int) -> list[int]:
         """A description that waits to be renewed may name a term that no document has now."""
-        description = self._corpus.snapshot.lattice.description(document)
+        description = self._corpus.snapshot.topics_of(document)
         terms = ((attribute, attribute_term(attribute)) for attribute in description)
         frequency = self._corpus.frequency
         return [a for a, term in terms if term and term not in self._mentioned and frequency[term]]
 
     def candidates(self, votes: Mapping[int, float]) -> list[Label]:
         evaluator = self._corpus.evaluator
-        columns = {a: evaluator.column(a) for a in elected(votes, self.labels_of)}
+        columns = {a: evaluator.snapshot.about(a) for a in elected(votes, self.labels_of)}
         return [Label(evaluator.name(a), column, len(column) > 1) for a, column in columns.items()]
 
     def entails(self, premise: Label, conclusion: Label) -> bool:

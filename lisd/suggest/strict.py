@@ -40,10 +40,13 @@ def _description(around: Neighbourhood) -> list[int]:
     """The stored one, else what the newcomer would get."""
     snapshot, newcomer = around.corpus.snapshot, around.newcomer
     describer = Describer(snapshot)
-    if newcomer.tally is None:
+    if (content := newcomer.content) is None:
         assert newcomer.document is not None
         stored = snapshot.lattice.description(newcomer.document)
-        return list(stored) or describer.key_terms_of(newcomer.document)
+        return list(stored) or describer.key_terms(newcomer.document).own()
+    key_terms = describer.key_terms_of_text(
+        content.text, content.title, content.outline, newcomer.language
+    )
     tags = snapshot.facts.entailment().closure(newcomer.tags)
     attributes = map(snapshot.tag_attributes.attribute, tags)
-    return describer.key_terms(newcomer.tally) + [a for a in attributes if a is not None]
+    return key_terms + [a for a in attributes if a is not None]

@@ -108,7 +108,7 @@ def _kind(character: str) -> str:
         if kind == "Cn":
             return SYMBOL if ord(character) >> 12 == 0x1F else " "
         return "X" if character.isupper() else "x"
-    if kind in ("Sc", "Sm", "So") and not _within(character, _DECORATION):
+    if (kind in ("Sc", "Sm", "So") or character in "§¶") and not _within(character, _DECORATION):
         return SYMBOL
     return " "
 

@@ -22,6 +22,7 @@ CAPITALISED: Final = 32  # like Paris, and unlike NASA
 HEADING: Final = 64
 NOT_PROSE: Final = 128
 
+_MOST_WORDS: Final = 60_000  # later ones describe nothing: 150 pages say enough about a book
 _SHORT_LINE: Final = 40  # characters; a line that was only wrapped is longer
 _JOINERS: Final = ("-", "_", "&")
 _CODE: Final = frozenset("\\@=<>{}[]()|.:$#%*+~^")  # between words with no space: a.b, f(x), a@b
@@ -85,12 +86,16 @@ class Flags:
         self._quoted: i64 = 0
         self._role: i64 = -1  # of the last word
 
+    @staticmethod
+    def of_title(title: str) -> "Flags":
+        return Flags(title, (), [(0, len(title))])
+
     def packed(self) -> bytes:
-        return self._flags.getvalue()
+        return self._flags.getvalue()[:_MOST_WORDS]
 
     def as_one_chunk(self) -> bytes:
         """As `inner_flags`: without what only came of standing at the start of a text."""
-        flags = self.packed()
+        flags = self._flags.getvalue()
         return flags and bytes([flags[0] & ~(PAUSE | LINE)]) + flags[1:]
 
     def add_word(self, start: i64, end: i64) -> None:

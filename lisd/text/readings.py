@@ -8,7 +8,7 @@ Patterns run on the chunk's shape, and positions carry over to the chunk itself.
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from lisd.text.characters import MARK, SYMBOL, UNSPACED, lower, shape
 
@@ -28,6 +28,7 @@ _PART = rf"\d+(?:\.\d+)?|(?:[A-Z]{MARK}*+)+(?![a-z])|[A-Za-z][a-z{MARK}]*"
 _CHARACTER = f"{UNSPACED}{MARK}*"
 _DOTTED = r"(?<!\d)\d++(?:\.\d++)++"
 _DOT_GROUPED = r"\d{1,3}(?:\.\d{3})+"
+_DECIMAL_COMMA = rf"(?<![\d.,])(?:{_DOT_GROUPED}|\d{{4,9}}),(\d\d?)(?![\d.,]*\d)"
 
 _compiled = cache(re.compile)
 
@@ -81,8 +82,27 @@ def other_readings(text: str) -> Iterator[Iterable[Span]]:
     yield from _joined(compound)
     if "." in kinds:
         yield from _dotted_numbers(text, kinds)
+    if "," in kinds and (amount := _compiled(_DECIMAL_COMMA).search(kinds)):
+        yield from _amounts(text, amount.start(), amount.start(1) - 1, amount.end())
     if found and SYMBOL in kinds:
-        yield _matches(SYMBOL, text, kinds)
+        yield _with_symbols(text, kinds)
+
+
+def _with_symbols(text: str, kinds: str) -> list[Span]:
+    """§535 and 5€ also read as they would with a space."""
+    symbols, main = list(_matches(SYMBOL, text, kinds)), list(islice(main_reading(text), 3))
+    return sorted(symbols + main) if len(main) < 3 else symbols
+
+
+def _amounts(text: str, start: int, comma: int, end: int) -> Iterator[list[Span]]:
+    """1.234,56 and 1234,56 read as each other, and as 1234.56."""
+    whole, cents = text[start:comma].replace(".", ""), (comma + 1, end, text[comma + 1 : end])
+    yield [(start, end, f"{whole}.{cents[2]}")]
+    if "." in text[start:comma]:
+        yield [(start, comma, whole), cents]
+    else:
+        groups = ".".join([whole[max(at - 3, 0) : at] for at in range(len(whole), 0, -3)][::-1])
+        yield [*[(start, comma, word) for _, _, word in main_reading(groups)], cents]
 
 
 def _ungrouped(number: str) -> str:

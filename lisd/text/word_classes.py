@@ -12,7 +12,6 @@ from typing import Final
 import lisd.text
 from lisd.text.characters import lower
 from lisd.text.languages import DEFAULT, is_topical
-from lisd.text.repair.inflection import possible_bases
 
 # Words that belong to no term.
 FUNCTION: Final = 0
@@ -73,6 +72,8 @@ def class_among(listed: dict[str, int], word: str, language: str) -> int:
     if word in listed:
         return listed[word]
     if language == DEFAULT and word.endswith("s"):
+        from lisd.text.repair.inflection import possible_bases  # a query needs only the numbers
+
         for base, _ in possible_bases(word):
             if base in listed:
                 return OFTEN_NOUN if listed[base] == ADJECTIVE else listed[base]  # chemicals

@@ -8,22 +8,24 @@ holds no whitespace or NUL. A query that reads as several words is matched as a 
 # mypyc: compile
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Final
 
 from librt.strings import StringWriter, isspace, tolower
 from mypy_extensions import i64
 
 from lisd.text.breaks import Pieces, broken_chunks, is_one_word
-from lisd.text.characters import fold, gaps_shown, origins, plain
+from lisd.text.characters import UNSPACED, fold, gaps_shown, origins, plain, shape
 from lisd.text.prose import Flags, inner_flags
 from lisd.text.readings import Span, main_reading, other_readings
 
-__all__ = ["GAP", "analyse", "fold", "spans", "words"]
+__all__ = ["GAP", "PIECES", "analyse", "fold", "phrase_text", "spans", "words"]
 
 Analysis = tuple[str, str]
 _Chunk = tuple[str, str, bytes]  # its analysis, and the flags of its main reading
 
 GAP: Final = "\0 "  # starts a run of words, which no phrase may reach across
+PIECES: Final = "\2 "  # the same, for a run that only a change of case parts: `get name`
 
 _CONTEXT: Final = (
     6  # words on each side of a line break that a phrase can span in the other reading
@@ -43,6 +45,24 @@ def words(text: str) -> list[str]:
     return analyse(text)[0].split()
 
 
+def phrase_text(phrase: list[str], joined: list[bool]) -> str:
+    """A text that reads as these words. `joined` says which of them follow a hyphen.
+
+    >>> phrase_text(["x", "ray", "tube"], [False, True, False])
+    'x-ray tube'
+    >>> phrase_text(["图书", "书馆"], [False, False])
+    '图书馆'
+    """
+    text = phrase[0]
+    for before, word, is_joined in zip(phrase, phrase[1:], joined[1:], strict=False):
+        shared = word[: shape(word).rfind(UNSPACED)] if shape(word).count(UNSPACED) > 1 else ""
+        if shared and before.endswith(shared):
+            text += word[len(shared) :]
+        else:
+            text += ("-" if is_joined else "'" if before == "d" else " ") + word  # taux d'intérêt
+    return text
+
+
 def analyse(text: str, flags: Flags | None = None) -> Analysis:
     r"""The main reading, and runs of other readings. A space follows each word.
 
@@ -51,7 +71,7 @@ def analyse(text: str, flags: Flags | None = None) -> Analysis:
     The `flags` of this text, if given, are told of each word of the main reading.
 
     >>> analyse("e-mail getName")
-    ('e mail getname ', '\x00 email \x00 get name ')
+    ('e mail getname ', '\x00 email \x02 get name ')
     """
     main, others = StringWriter(), StringWriter()
     rivals: list[tuple[int, int, str]] = []
@@ -138,18 +158,28 @@ def _remember(chunk: str) -> _Chunk:
     if simple:
         return simple + " ", "", inner_flags(chunk, [(0, len(simple), simple)])
     text = plain(chunk)
-    runs = [_only_words(run) for run in other_readings(text)]
+    runs = [list(run) for run in other_readings(text)]
     gapped = gaps_shown(chunk).strip()
     if " " in gapped:
-        runs.append(_only_words(main_reading(plain(gapped))))
+        runs.append(list(main_reading(plain(gapped))))
     main = list(main_reading(text))
-    others = "".join([GAP + run for run in runs if run])
+    others = "".join(
+        [(PIECES if _is_pieces(run) else GAP) + _only_words(run) for run in runs if run]
+    )
     analysis = _only_words(main), others, inner_flags(text, main)
     if len(chunk) <= _LONGEST_REMEMBERED:
         if len(_remembered) >= _MOST_REMEMBERED:
             _remembered.clear()
         _remembered[chunk] = analysis
     return analysis
+
+
+def _is_pieces(run: list[Span]) -> bool:
+    """Whether two of its words touch, with letters that have case on both sides."""
+    return any(
+        left[1] == right[0] and left[2][-1].islower() and right[2][0].islower()
+        for left, right in pairwise(run)
+    )
 
 
 def _only_words(run: Iterable[Span]) -> str:

@@ -34,6 +34,8 @@ FILES = {
     "16.txt": GERMAN,
     "17.txt": "tools used, prices included",
     "18.txt": "e-mail parseXMLFile 1,250.50 5€",
+    "19.txt": "JavaScript, see § 535 and §536",
+    "20.txt": "Java, 535 pages, 1.234,56 or 7890,12",
 }
 
 
@@ -85,6 +87,11 @@ def library(tmp_path_factory, workers):
         ("about:used", []),
         ("email xml 1250.50 €", [18]),
         ("about:email", []),
+        ("java", [19, 20]),
+        ('"§ 535" "§ 536"', [19]),
+        ('"§ 535" pages', []),
+        ("1234,56 1234.56 1.234,56 7.890,12", [20]),
+        ('"email" OR "书"', [10, 18]),
     ],
 )
 def test_a_query_finds_exactly_these_files(library, query, expected):

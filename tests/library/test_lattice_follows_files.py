@@ -78,19 +78,19 @@ def test_two_writers_take_turns_without_stale_caches(home, workers):
 
 def test_users_see_real_words(home):
     for number in range(3):
-        home.write(f"{number}.txt", "companies " * 3 + "company")
-    home.write("3.txt", "companies")
+        home.write(f"{number}.txt", "cherries, " * 3 + "cherry")
+    home.write("3.txt", "cherries")
     home.index()
-    assert home.library.show(home / "0.txt").description == ("about:companies",)
-    assert home.library.count("about:company") == 4
+    assert home.library.show(home / "0.txt").description == ("about:cherries",)
+    assert home.library.count("about:cherry") == 4
 
 
 def test_a_new_subject_appears_when_it_reaches_three_documents(home):
     home.fill(300)
     home.index()
-    familiar = " ".join(SUBJECTS["garden"].split() + SUBJECTS["music"].split())
+    familiar = ", ".join(SUBJECTS["garden"].split() + SUBJECTS["music"].split())
     for number in range(3):
-        home.write(f"new{number}.txt", f"{familiar} zeppelin zeppelin")
+        home.write(f"new{number}.txt", f"{familiar}, zeppelin, zeppelin")
         home.index()
         assert home.library.count("about:zeppelin") == (3 if number == 2 else 0)
 

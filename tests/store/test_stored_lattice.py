@@ -12,7 +12,7 @@ from lisd.fca.incremental.growth import grow
 from lisd.fca.incremental.runs import pack_run
 from lisd.model.errors import LisdError
 from lisd.store.lattice import LatticeReader
-from lisd.store.lattice_writer import LatticeWriter, induced
+from lisd.store.lattice_writer import LatticeWriter, induced, most_concepts
 from lisd.store.table import Table
 
 
@@ -144,7 +144,7 @@ def test_the_budget_cuts_exploding_descriptions_from_the_end(tmp_path):
         for doc in range(120):
             tags = rng.sample(range(40), 20)
             kept = writer.insert(doc, tags)
-            assert len(kept) >= 12 and kept == tags[: len(kept)]
+            assert len(kept) >= 5 and kept == tags[: len(kept)]
             assert list(writer.description(doc)) == sorted(kept)
         assert len(kept) < 20
         for doc in range(120):
@@ -153,12 +153,14 @@ def test_the_budget_cuts_exploding_descriptions_from_the_end(tmp_path):
         assert_exact(LatticeReader(*three), {})
 
 
-def test_twelve_attributes_stay_whole_however_many_concepts_they_make(tmp_path):
+def test_descriptions_are_shortened_once_the_lattice_has_no_room(tmp_path):
     with writing(tmp_path) as writer:
-        for doc in range(13):
-            assert len(writer.insert(doc, [a for a in range(13) if a != doc])) == 12
+        kept = [writer.insert(doc, [a for a in range(13) if a != doc]) for doc in range(13)]
+        assert [len(attributes) for attributes in kept[:11]] == [12] * 11  # 2**11 concepts
+        assert 5 <= len(kept[-1]) < 12
     with tables(tmp_path) as three:
-        assert LatticeReader(*three).counts().concepts == 2**13
+        assert LatticeReader(*three).counts().concepts <= most_concepts(13) + 1
+        assert_exact(LatticeReader(*three), dict(enumerate(map(frozenset, kept))))
 
 
 def test_near_duplicates_stay_whole(tmp_path):

@@ -4,14 +4,14 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from lisd.text.words import GAP, analyse, fold, spans, words
+from lisd.text.words import GAP, PIECES, analyse, fold, spans, words
 
 pytestmark = pytest.mark.kernel
 
 
 def readings(text):
     main, others = analyse(text)
-    return main.split(), [run.split() for run in others.split(GAP)[1:]]
+    return main.split(), [run.split() for run in others.replace(PIECES, GAP).split(GAP)[1:]]
 
 
 def finds(query, text):

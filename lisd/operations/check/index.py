@@ -5,12 +5,14 @@ from collections.abc import Iterator
 
 from pyroaring import BitMap
 
+from lisd.ingest.candidates import count_recurrences
 from lisd.ingest.facets import facets
 from lisd.query.locate import address
 from lisd.store import sequences
 from lisd.store.chunks import CHUNK, Changes
 from lisd.store.columns import FREE_TERMS, FREE_WORDS, PENDING, Facet, folded
 from lisd.store.numbers import numbers_of
+from lisd.store.recurrences import Recurrences
 from lisd.store.snapshot import Snapshot
 
 
@@ -73,8 +75,12 @@ def check_terms(snapshot: Snapshot) -> Iterator[str]:
             term_of[word] = term
     if term_of.values != vocabulary.term_of.values:
         yield "terms: some words are not in the terms that list them"
-    frequency = numbers_of([0] * len(snapshot.term_frequency))
+    frequency, recurrences = numbers_of([0] * len(snapshot.term_frequency)), Recurrences()
     for document in snapshot.everything:
-        sequences.shift_frequencies(snapshot.documents.sequence(document), term_of, frequency, 1, 0)
+        sequence = snapshot.documents.sequence(document)
+        sequences.shift_frequencies(sequence, term_of, frequency, 1, 0)
+        count_recurrences(snapshot.prose.get(document, sequence), recurrences, 1)
     if frequency.values != snapshot.term_frequency.values:
         yield "terms: their counts are wrong"
+    if snapshot.recurrences.differs(recurrences):
+        yield "terms: the counts of phrases and lines are wrong"

@@ -8,7 +8,7 @@ from pyroaring import BitMap
 from lisd.fca.mining.covers import upper_covers
 from lisd.ingest.describe import Describer
 from lisd.query.locate import address
-from lisd.store.attributes import attribute_term, is_tag
+from lisd.store.attributes import attribute_term, is_phrase, is_tag, term_attribute
 from lisd.store.columns import PENDING
 from lisd.store.snapshot import Snapshot
 
@@ -31,11 +31,36 @@ def check_descriptions(snapshot: Snapshot) -> Iterator[str]:
         yield "descriptions: some documents have none and are not waiting for one"
     if dict(lattice.extents()) != expected:
         yield "descriptions: the lattice's extents are not those of its rows"
+    yield from _check_key_terms(snapshot)
+
+
+def _check_key_terms(snapshot: Snapshot) -> Iterator[str]:
+    table, lattice, described = snapshot.key_terms, snapshot.lattice, BitMap()
+    expected: dict[int, BitMap] = defaultdict(BitMap)
+    for document, terms in table.described():
+        described.add(document)
+        for attribute in terms.with_entailed():
+            expected[attribute].add(document)
+        row, own = {a for a in lattice.description(document) if not is_tag(a)}, terms.own()
+        if row != set(own[: len(row)]):
+            yield f"descriptions: that of document {document} is not its leading key terms"
+    if described != lattice.described():
+        yield "descriptions: some documents have key terms but no description, or the reverse"
+    if dict(table.columns()) != expected:
+        yield "descriptions: the columns of the key terms are not those of the documents"
+    if set(table.phrases) != set(filter(is_phrase, expected)):
+        yield "descriptions: the stored phrases are not those of the documents"
+        return
     for attribute, documents in expected.items():
         if (term := attribute_term(attribute)) is not None:
-            record = snapshot.vocabulary.term(term)
-            if not documents <= snapshot.index.documents(record.words.values()):
-                yield f"descriptions: about:{record.stem} describes a document without that word"
+            if not documents <= snapshot.index.documents(snapshot.vocabulary.members(term)):
+                yield f"descriptions: {table.label(attribute)} describes a document that lacks it"
+        elif table.phrases.attribute(units := table.units(attribute)) != attribute:
+            yield f"descriptions: the phrase {table.label(attribute)} cannot be found"
+        elif any(
+            not documents <= expected.get(term_attribute(u), BitMap()) for u in units if u > 0
+        ):
+            yield f"descriptions: the phrase {table.label(attribute)} does not entail its words"
 
 
 def check_concepts(snapshot: Snapshot) -> Iterator[str]:

@@ -13,14 +13,15 @@ _MOST_COUNTED: Final = 250
 _WORDS_PER_LOOKUP = 40  # so many of a text are read in the time of one lookup
 
 
-def postings_of(snapshot: Snapshot, words: list[int], field: int) -> Postings:
+def postings_of(snapshot: Snapshot, words: list[int], field: int, whole: bool = False) -> Postings:
     """Only the most widespread words are counted. A document with just others counts one.
 
     Few documents are then left, so it can be faster to read those than to look the others up.
+    `whole` is for one word in quotes, which a piece of another word does not match.
     """
     index, frequency = snapshot.index, snapshot.vocabulary.frequency
     if len(words) <= _MOST_COUNTED:
-        return index.postings(words, field)
+        return index.postings(words, field, whole)
     floor = sorted([frequency[word] for word in words], reverse=True)[_MOST_COUNTED]
     found = index.postings([word for word in words if frequency[word] > floor], field)
     rare = [word for word in words if frequency[word] <= floor]

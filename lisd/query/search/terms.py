@@ -1,8 +1,11 @@
 # mypyc: compile
 """From the words that users type to the library's words, terms and attributes, and back."""
 
+from itertools import product
+
 from lisd.query.language.syntax import Value
-from lisd.store.attributes import attribute_term, term_attribute
+from lisd.store.attributes import is_tag, term_attribute
+from lisd.store.key_phrases import LONGEST_PHRASE, unit_without_term
 from lisd.store.snapshot import Snapshot
 from lisd.store.vocabulary import Term, Word
 from lisd.text.languages import is_topical, stop_word_forms
@@ -18,14 +21,10 @@ class Terms:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._vocabulary = snapshot.vocabulary
-        self._languages = snapshot.cached("languages", self._by_size)
+        self._languages = snapshot.cached("languages", snapshot.languages)
         self._words: dict[str, list[Word]] = {}
         self._found: dict[str, dict[int, Term]] = {}
         self._names: dict[int, Value] = snapshot.cached("names", dict)
-
-    def _by_size(self) -> list[str]:
-        columns = self._snapshot.columns.children("lang")
-        return [column.value for column in sorted(columns, key=lambda c: -len(c.documents))]
 
     def _spelled(self, word: str) -> list[Word]:
         if word not in self._words:
@@ -94,8 +93,30 @@ class Terms:
         """The lattice's attribute for a condition, if it has one."""
         if value.field == "tag":
             return self._snapshot.tag_attributes.attribute(value.value)
-        term = self.about(value.value) if value.field == "about" else None
+        if value.field != "about":
+            return None
+        phrase = self._key_phrase(value.value)
+        if phrase is not None:
+            return phrase
+        term = self.about(value.value)
         return None if term is None else term_attribute(term)
+
+    def _key_phrase(self, value: str) -> int | None:
+        text, _, language = value.partition("@")
+        spellings = words(text)
+        if not 1 < len(spellings) <= LONGEST_PHRASE:
+            return None
+        for tried in [language] if language else self._languages:
+            for units in product(*[self._units(word, tried) for word in spellings]):
+                attribute = self._snapshot.key_terms.phrases.attribute(units)
+                if attribute is not None:
+                    return attribute
+        return None
+
+    def _units(self, word: str, language: str) -> list[int]:
+        if not is_topical(word, language):
+            return [unit_without_term(word, language)]
+        return [term for term, record in self.of(word).items() if record.language == language]
 
     def name(self, attribute: int) -> Value:
         """The condition that stands for exactly this attribute."""
@@ -105,12 +126,11 @@ class Terms:
         return name
 
     def _name(self, attribute: int) -> Value:
-        term = attribute_term(attribute)
-        if term is None:
+        if is_tag(attribute):
             tag = self._snapshot.tag_attributes.tag(attribute)
             return Value("tag", self._snapshot.columns.column(("tag", tag)).value)
-        record = self._vocabulary.term(term)
-        label = self._vocabulary.label(record)
-        if record.language != self._languages[0] and self.about(label) != term:
-            label = f"{label}@{record.language}"
-        return Value("about", label)
+        key_terms = self._snapshot.key_terms
+        name = Value("about", key_terms.label(attribute))
+        if len(self._languages) > 1 and self.attribute(name) != attribute:
+            return Value("about", f"{name.value}@{key_terms.language(attribute)}")
+        return name

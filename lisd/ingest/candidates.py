@@ -1,0 +1,213 @@
+# mypyc: compile
+"""The words and phrases that could be a document's key terms, and the lines that say nothing.
+
+Phrases and lines are known by a hash, under which `lisd.store.recurrences` counts the documents
+that have them.
+"""
+
+from typing import Final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from lisd.ingest.grammar import BRIDGE, DOUBTFUL_HEAD, HEAD, NONE, WEAK_HEAD, parts_of
+from lisd.store.key_phrases import LONGEST_PHRASE
+from lisd.store.prose import Prose, class_in, stem_in
+from lisd.store.recurrences import KEY_BITS, Recurrences
+from lisd.store.sequences import Tally
+from lisd.store.snapshot import Snapshot
+from lisd.text.prose import HEADING, JOINED, LINE, NOT_PROSE, PAUSE, QUOTED
+from lisd.text.word_classes import EMPTY, GERUND, NOUN_FIRST, NUMBER, VAGUE
+
+_OPENING: Final = 400  # words; after them, a phrase that comes only once is not worth counting
+_END_LINES: Final = 200  # boilerplate is sought in so many lines at each end
+_BOILERPLATE: Final = 5  # documents with the line
+_VERSIONS: Final = 10  # the same, if most of the document would go: it may be one of several drafts
+
+# What one occurrence is worth, beside one that is a whole run of words in the body.
+_IN_TITLE: Final = 2.0
+_IN_HEADING: Final = 2.0
+_IN_QUOTATION: Final = 0.5
+_AT_HEAD_OF_RUN: Final = 0.6
+_INSIDE_RUN: Final = 0.4
+_DOUBTFUL: Final = 0.5  # a word that may be a verb
+# And beside a plain phrase, from the same fit as the factors in `keyterms`.
+_VAGUE_HEAD: Final = 0.6  # control system
+_GERUND_FIRST: Final = 0.4  # discovering patterns
+_WITH_OF: Final = 0.2  # in English; languages that put the noun first have no other compounds
+
+
+def _mixed(key: i64, number: i64) -> i64:
+    key = (key ^ number) * 0x2C1B3C6D + 0x297A2D39  # odd constants with well-spread bits
+    return (key ^ key >> 29) & (1 << KEY_BITS) - 1
+
+
+def phrase_key(traits: vec[i64], start: i64, length: i64) -> i64:
+    key: i64 = 0
+    for at in range(start, start + length):
+        key = _mixed(key, stem_in(traits[at]))
+    return key
+
+
+class _Lines:
+    """The lines at the ends of the body that have two words of prose or more, besides numbers."""
+
+    def __init__(self, prose: Prose) -> None:
+        self.keys, self.starts, self.ends = vec[i64](), vec[i64](), vec[i64]()
+        flags, count = prose.flags, len(prose.traits)
+        edges = vec[i64]([at for at in range(prose.title_length, count) if flags[at] & LINE])
+        edges = append(edges, count)
+        for line in range(len(edges) - 1):
+            if line < _END_LINES or line >= len(edges) - _END_LINES:
+                self._add(prose, edges[line], edges[line + 1])
+
+    def _add(self, prose: Prose, start: i64, end: i64) -> None:
+        key: i64 = 1  # unlike that of a phrase with the same words
+        words: i64 = 0
+        for at in range(start, end):
+            traits = prose.traits[at]
+            if not prose.flags[at] & NOT_PROSE and class_in(traits) != NUMBER:
+                key, words = _mixed(key, stem_in(traits)), words + 1
+        if words > 1:
+            self.keys = append(self.keys, key)
+            self.starts, self.ends = append(self.starts, start), append(self.ends, end)
+
+
+def boilerplate(prose: Prose, recurrences: Recurrences) -> vec[bool]:
+    """For each word, whether its line recurs in many documents."""
+    lines = _Lines(prose)
+    counts = vec[i64]([recurrences.count(key) for key in lines.keys])
+    words: i64 = 0
+    for line in range(len(counts)):
+        if counts[line] >= _BOILERPLATE:
+            words += lines.ends[line] - lines.starts[line]
+    fewest: i64 = _VERSIONS if 2 * words > len(prose.traits) else _BOILERPLATE
+    found = vec[bool]([False] * len(prose.traits))
+    for line in range(len(counts)):
+        if counts[line] >= fewest:
+            for at in range(lines.starts[line], lines.ends[line]):
+                found[at] = True
+    return found
+
+
+class Candidates:
+    """For each: where it first stands, its length in words, and the worth of its occurrences.
+
+    An item of the tally is twice the term of a word, or one more than twice the key of a phrase.
+    """
+
+    def __init__(self, prose: Prose, left_out: vec[bool], shortest: i64 = 1) -> None:
+        self._prose = prose
+        self._noun_first = prose.language in NOUN_FIRST
+        self._parts = parts = parts_of(prose)
+        most: i64 = 0
+        for at in range(len(parts)):
+            if len(left_out) and left_out[at]:
+                parts[at] = NONE
+            most += LONGEST_PHRASE if parts[at] else 0
+        self.tally = Tally(most)
+        self.starts, self.lengths = vec[i64](capacity=most), vec[i64](capacity=most)
+        self.worth = vec[float](capacity=most)
+        self.is_sure = vec[bool](capacity=most)  # that it is a noun at least once
+        for start in range(len(parts)):
+            if parts[start] > BRIDGE and not prose.flags[start] & JOINED:
+                for length in range(1, LONGEST_PHRASE + 1):
+                    if length >= shortest:
+                        self._consider(start, length)
+                    if not self._goes_on(start + length):
+                        break
+
+    def is_counted(self, index: i64) -> bool:
+        """Whether it is a phrase that counts into the recurrences."""
+        is_notable = self.tally.counts[index] > 1 or self.starts[index] < _OPENING
+        return self.lengths[index] > 1 and is_notable
+
+    def _goes_on(self, at: i64) -> bool:
+        """Whether this word is in one run with the word before."""
+        parts = self._parts
+        if not 0 < at < len(parts):
+            return False
+        return parts[at] != NONE and parts[at - 1] != NONE and not self._prose.flags[at] & PAUSE
+
+    def _consider(self, start: i64, length: i64) -> None:
+        prose, parts, last = self._prose, self._parts, start + length - 1
+        head = parts[start if self._noun_first else last]
+        if head < (DOUBTFUL_HEAD if length == 1 else WEAK_HEAD) or parts[last] == BRIDGE:
+            return
+        if last + 1 < len(parts) and prose.flags[last + 1] & JOINED:
+            return  # half of a compound
+        if length > 1 and not self._names_something(start, last):
+            return
+        opens = not self._goes_on(start) or parts[start - 1] == BRIDGE
+        closes = not self._goes_on(last + 1) or parts[last + 1] == BRIDGE
+        worth = 1.0
+        if not (opens and closes):
+            worth = _AT_HEAD_OF_RUN if (opens if self._noun_first else closes) else _INSIDE_RUN
+        if head == DOUBTFUL_HEAD and length == 1:
+            worth *= _DOUBTFUL
+        elif length > 1:
+            worth *= self._form(start, last)
+        if start < prose.title_length:
+            worth *= _IN_TITLE
+        elif prose.flags[start] & HEADING:
+            worth *= _IN_HEADING
+        elif prose.flags[start] & QUOTED:
+            worth *= _IN_QUOTATION
+        if length == 1:
+            self._note(2 * prose.terms[start], start, 1, worth, head == HEAD)
+        else:
+            self._note(2 * phrase_key(prose.traits, start, length) + 1, start, length, worth, True)
+
+    def _form(self, start: i64, last: i64) -> float:
+        if self._noun_first:
+            return 1.0
+        traits = self._prose.traits
+        worth = _WITH_OF if self._parts[start + 1] == BRIDGE else 1.0
+        worth *= _GERUND_FIRST if class_in(traits[start]) == GERUND else 1.0
+        return worth * (_VAGUE_HEAD if class_in(traits[last]) == VAGUE else 1.0)
+
+    def _names_something(self, start: i64, last: i64) -> bool:
+        """Not `2-3` or `so-so`, not `number of users`, and not a word said twice."""
+        traits = self._prose.traits
+        if traits[start] == traits[start + 1] or traits[last] == traits[last - 1]:
+            return False
+        if self._parts[start + 1] == BRIDGE:
+            return min(self._parts[start], self._parts[last]) >= DOUBTFUL_HEAD
+        at = start
+        while at <= last and class_in(traits[at]) <= EMPTY:
+            at += 1
+        return at <= last
+
+    def _note(self, item: i64, start: i64, length: i64, worth: float, is_sure: bool) -> None:
+        index = self.tally.add(item, 1)
+        if index == len(self.starts):
+            self.starts, self.lengths = append(self.starts, start), append(self.lengths, length)
+            self.worth, self.is_sure = append(self.worth, 0.0), append(self.is_sure, False)
+        self.worth[index] += worth
+        if is_sure:
+            self.is_sure[index] = True
+
+
+def count_recurrences(prose: Prose, recurrences: Recurrences, step: i64) -> None:
+    """Count a document in or out. Quoted lines do not count, or a thread would lose its words."""
+    lines, phrases = _Lines(prose), Candidates(prose, vec[bool](), 2)
+    keys = Tally(len(lines.keys) + len(phrases.starts))
+    for line in range(len(lines.keys)):
+        if not prose.flags[lines.starts[line]] & QUOTED:
+            keys.add(lines.keys[line], 1)
+    for index in range(len(phrases.starts)):
+        if phrases.is_counted(index):
+            keys.add(phrases.tally.items[index] >> 1, 1)
+    for key in keys.items:
+        recurrences.shift(key, step)
+
+
+def prose_terms(snapshot: Snapshot, document: int) -> Tally:
+    """How often each term stands in a document's title and prose, outside boilerplate."""
+    prose = snapshot.prose_of(document)
+    left_out, tally = boilerplate(prose, snapshot.recurrences), Tally(len(prose.terms))
+    for at in range(len(prose.terms)):
+        is_telling = prose.terms[at] > 0 and class_in(prose.traits[at]) != EMPTY
+        if is_telling and not left_out[at] and not prose.flags[at] & NOT_PROSE:
+            tally.add(prose.terms[at], 1)
+    return tally

@@ -1,0 +1,186 @@
+"""Key terms, as `show` and `about:` give them."""
+
+import random
+
+import pytest
+from homes import SUBJECTS
+
+from lisd import Library
+from lisd.ingest import bulk
+from lisd.model.errors import UsageError
+from lisd.operations.topics import Topics
+
+DISCLAIMER = "This confidential transmission is for the addressee of Fenwick Holdings."
+
+
+def terms(home, name):
+    shown = home.library.show(home / name).description
+    return [term.removeprefix("about:").strip('"') for term in shown]
+
+
+def described(home, text, name="a.md"):
+    home.write(name, text)
+    home.index()
+    return terms(home, name)
+
+
+def test_key_terms_are_things(home):
+    found = described(
+        home,
+        "Hi all, greetings! Yesterday she replied that they had conducted a quick survey. "
+        "We raised the price of crude oil, and they will ship the turbine. Cheers",
+    )
+    assert {"crude oil", "turbine"} <= set(found)
+    junk = {"greetings", "yesterday", "replied", "conducted", "raised", "ship", "cheers", "crude"}
+    assert not junk & set(found)
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted", "unwanted"),
+    [
+        (
+            "Sehr geehrte Damen und Herren, wir kündigen die private Haftpflichtversicherung, "
+            "weil der Beitrag gestiegen ist. Mit freundlichen Grüßen",
+            "private haftpflichtversicherung",
+            "geehrte kündigen gestiegen grüssen",
+        ),
+        (
+            "Bonjour, nous avons comparé le taux d'intérêt de la banque, et vous pouvez signer "
+            "demain avec nous. Merci, cordialement",
+            "taux d'intérêt",
+            "bonjour comparé signer merci cordialement",
+        ),
+        (
+            "Hola, ayer instalaron la energía solar en la casa y ahora estamos ahorrando mucho. "
+            "Gracias y saludos",
+            "energía solar",
+            "hola instalaron ahorrando gracias saludos",
+        ),
+        (
+            "Здравствуйте! Мы решили купить стиральную машину, и она работает хорошо. Спасибо",
+            "стиральную машину",
+            "здравствуйте решили купить работает спасибо",
+        ),
+        ("你好，图书馆，我们的图书馆是这个城市的图书馆。谢谢", "图书馆", "你好 谢谢"),
+    ],
+)
+def test_phrases_in_other_languages(home, text, wanted, unwanted):
+    found = described(home, text, "a.txt")
+    assert wanted in found
+    assert not set(unwanted.split()) & {word for term in found for word in term.split()}
+    assert home.hits(f'about:"{wanted}"') == {"a.txt"}
+
+
+def test_every_language_with_a_stop_list_knows_its_greetings():
+    from lisd.text import languages, word_classes
+
+    with open(languages._STOP_WORDS, encoding="utf-8") as lines:
+        for language in (line.split()[0] for line in lines):
+            assert word_classes.EMPTY in word_classes._listed(language).values(), language
+
+
+def test_a_phrase_entails_its_words_and_its_pairs(home):
+    home.write("a.txt", "It is about the crude oil prices.")
+    home.write("b.txt", "It is about the oil.")
+    home.write("c.txt", "It is about an x-ray tube.")
+    home.index()
+    assert terms(home, "a.txt")[0] == "crude oil prices"
+    assert home.hits("about:oil") == {"a.txt", "b.txt"}
+    assert home.hits('about:"crude oil"') == home.hits('about:"Oil Price"') == {"a.txt"}
+    assert home.hits('about:"oil crude"') == set()
+    assert terms(home, "c.txt")[0] == "x-ray tube"
+    assert home.hits("about:x-ray") == {"c.txt"}
+    assert home.library.check() == []
+
+
+def test_a_phrase_ends_at_punctuation_and_at_the_end_of_a_short_line(home):
+    found = described(home, "For the violin, trumpet (oboe)\nflute\n\npiano | cello", "a.txt")
+    assert set(found) == {"violin", "trumpet", "oboe", "flute", "piano", "cello"}
+
+
+def test_titles_and_headings_come_first(home):
+    found = described(home, "# The glider\n\nOf a rudder and a cockpit.\n\n## The turbine\n\nSo.")
+    assert found == ["glider", "turbine", "rudder", "cockpit"]
+
+
+def test_code_addresses_and_pieces_of_words_are_found_but_describe_nothing(home):
+    found = described(
+        home,
+        "# On SQLite\n\nSee ann@digex.net or https://pitt.edu/walrus for the \\expandafter "
+        "macro.\n\n```\nconst narwhal = 1\n```\n",
+    )
+    assert set(found) == {"sqlite", "macro"}
+    for word in ("digex", "walrus", "expandafter", "narwhal", "lite"):
+        assert home.hits(word) == {"a.md"}
+        assert home.hits(f"about:{word}") == set()
+
+
+def test_a_line_of_many_documents_describes_none(home):
+    for number, word in enumerate(SUBJECTS["music"].split()):
+        home.write(f"{number}.txt", f"On the {word}\n\n{DISCLAIMER}\n")
+    home.index()
+    assert terms(home, "0.txt") == ["violin"]
+    assert len(home.hits("addressee")) == 10
+
+
+def test_drafts_and_copies_keep_what_they_share(home):
+    text = "The glider has a rudder.\nThe cockpit has a canopy.\n"
+    for number in range(6):
+        home.write(f"draft{number}.txt", f"{text}On the {SUBJECTS['music'].split()[number]}\n")
+    for number in range(12):
+        home.write(f"copy{number}.txt", "\n\nAs it is,\nthe compost is in a wheelbarrow.\n")
+    home.index()
+    assert {"canopy", "violin"} <= set(terms(home, "draft0.txt"))
+    assert "wheelbarrow" in terms(home, "copy0.txt")
+
+
+def test_a_phrase_goes_with_its_last_document_and_takes_its_spelling_along(home):
+    home.write("a.txt", "On the zeppelin hangars.")
+    home.index()
+    home.write("b.txt", "On a zeppelin hangar.")
+    home.index()
+    (home / "a.txt").unlink()
+    home.index()
+    assert terms(home, "b.txt")[0] == "zeppelin hangar"
+    home.write("b.txt", "On a violin.")
+    home.index()
+    with home.library.store.read() as snapshot:
+        assert list(snapshot.key_terms.phrases) == []
+    assert home.library.check() == []
+
+
+def test_a_hidden_term_stays_out_with_its_phrases_also_after_a_rebuild(home):
+    home.write("a.txt", "On the Acme rockets, and on crude oil and a glider.")
+    home.write("b.txt", "On Acme, and on a rocket.")
+    home.index()
+    topics = Topics(home.library.store)
+    topics.hide("ACME")
+    topics.hide('about:"crude oils"')
+    for _ in range(2):
+        assert set(terms(home, "a.txt")) == {"rocket", "oil", "glider"}
+        assert home.hits("about:acme") == set()
+        assert home.hits("acme") == {"a.txt", "b.txt"}
+        home.library.rebuild()
+    assert topics.hidden() == ["acme", "crude oils"]
+    topics.unhide("crude oil")
+    assert home.hits('about:"crude oil"') == {"a.txt"}
+    assert home.library.check() == []
+    with pytest.raises(UsageError, match="not hidden"):
+        topics.unhide("glider")
+    with pytest.raises(UsageError, match="stop words"):
+        topics.hide("the")
+
+
+@pytest.mark.parametrize("run", [20, 10**6])
+def test_look_alikes_make_about_fifty_concepts_each_and_keep_their_topics(home, monkeypatch, run):
+    monkeypatch.setattr(bulk, "RUN", run)
+    monkeypatch.setattr("lisd.store.lattice_writer._SPARE_CONCEPTS", 0)
+    rng, goods = random.Random(0), " ".join(SUBJECTS.values()).split()[:20]
+    baskets = {f"{number}.txt": rng.sample(goods, 12) for number in range(100)}
+    for name, basket in baskets.items():
+        home.write(name, "".join(f"{good} 1.50\n" for good in basket))
+    home.index()
+    assert home.library.lattice_stats().concepts <= 50 * len(baskets)
+    assert home.hits("about:tomato") == {name for name in baskets if "tomato" in baskets[name]}
+    assert any(home.library.show(home / name).left_out for name in baskets)
+    assert Library(home.store).check() == []
