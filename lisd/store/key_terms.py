@@ -75,10 +75,10 @@ class KeyTermTable:
         """Empty if it has not been described."""
         return _unpack(self._table.get(_DOCUMENT + number_key(document)))
 
-    def of_many(self, documents: Iterable[int]) -> list[KeyTerms]:
+    def of_many(self, documents: Iterable[int]) -> dict[int, KeyTerms]:
         """Of those that have been described."""
         keys = [_DOCUMENT + number_key(document) for document in documents]
-        return [_unpack(data) for _, data in self._table.get_many(keys)]
+        return {int.from_bytes(key[1:]): _unpack(data) for key, data in self._table.get_many(keys)}
 
     def documents(self, attribute: int) -> BitMap:
         """Those that have it as a key term, or a phrase that entails it."""

@@ -37,7 +37,7 @@ def divide(
     """The key terms that all hits share, and the topics that best divide them, best first."""
     if not hits:
         return [], []
-    sample = _Sample(snapshot.key_terms.of_many(hits.to_array()[:: -(-len(hits) // _SAMPLE)]))
+    sample = _Sample(_key_terms(snapshot, hits.to_array()[:: -(-len(hits) // _SAMPLE)].tolist()))
     about, chosen = snapshot.about, []
     for group in sample.choose(most, _weights(snapshot, sample, unwanted)):
         topic, *twins = _most_specific(snapshot, group)
@@ -45,6 +45,13 @@ def divide(
         twins = [twin for twin in twins[:_MOST_TWINS] if hits & about(twin) == documents]
         chosen.append(Topic(topic, documents, twins))
     return _most_specific(snapshot, [t for t in sample.shared() if hits <= about(t)]), chosen
+
+
+def _key_terms(snapshot: Snapshot, documents: list[int]) -> list[KeyTerms]:
+    """Of those that are described. They are kept until the store changes."""
+    known: dict[int, KeyTerms] = snapshot.cached("key terms", dict)
+    known.update(snapshot.key_terms.of_many([d for d in documents if d not in known]))
+    return [known[document] for document in documents if document in known]
 
 
 def _most_specific(snapshot: Snapshot, topics: list[int]) -> list[int]:
