@@ -12,7 +12,7 @@ import typer
 
 from lisd.model.errors import LisdError, UsageError
 from lisd.suggest.advise import Wanted
-from lisd.suggest.results import APPLICABLE, KINDS, NO_FILE, Advice, Evidence, KindName, Suggestion
+from lisd.suggest.results import APPLICABLE, KINDS, NO_FILE, Advice, KindName
 from lisd.suggest.service import Suggestions
 from lisd_cli.output import (
     empty_library,
@@ -27,6 +27,7 @@ from lisd_cli.output import (
     write_json,
 )
 from lisd_cli.session import Json, open_library
+from lisd_cli.tagging import chance, claim
 
 app = typer.Typer()
 
@@ -186,25 +187,9 @@ def _write_advice(advice: Advice, wanted: Wanted, is_first: bool) -> None:
         hint = "; --all shows the unlikely ones" if wanted.threshold and not wanted.strict else ""
         write(styled(f"  No suggestions{hint}.", "dim"))
     for suggestion in advice.suggestions:
-        write(f"  {min(suggestion.score, 0.99):4.0%}  {styled(suggestion.attribute, 'bold')}")
+        write(f"  {chance(suggestion):>4}  {styled(suggestion.attribute, 'bold')}")
         for evidence in suggestion.evidence:
-            claim = _claim(evidence, suggestion)
-            write(f"        {safe(claim)}  {styled(f'[{evidence.query}]', 'dim')}")
+            reason = claim(evidence, suggestion)
+            write(f"        {safe(reason)}  {styled(f'[{evidence.query}]', 'dim')}")
         if examples := suggestion.evidence[0].examples:
             write(styled(f"        such as {', '.join(map(short_path, examples))}", "dim"))
-
-
-def _claim(evidence: Evidence, suggestion: Suggestion) -> str:
-    """Such as: 9 of the 10 tagged documents with wheat and tonnes are tagged grain."""
-    noun = f"{evidence.among} document" if evidence.among in ("tagged", "filed") else "document"
-    shared = [*evidence.shared, *[f"any {suggestion.field}"] * (evidence.among == "filled")]
-    if evidence.having == evidence.documents == 1:
-        share = f"The only {noun}"
-    else:
-        share = f"{evidence.having:,} of the {plural(evidence.documents, noun)}"
-    sharing = f" with {' and '.join(shared)}" if shared else ""
-    is_one = evidence.having == 1
-    if suggestion.kind == "field":
-        return f"{share}{sharing} {'has' if is_one else 'have'} {suggestion.attribute}"
-    relation = {"tag": "tagged", "folder": "in", "topic": "about"}[suggestion.kind]
-    return f"{share}{sharing} {'is' if is_one else 'are'} {relation} {suggestion.value}"
