@@ -61,10 +61,13 @@ def visit_file(path: bytes, visit: Visit) -> tuple[bytes, Content | list[Part]]:
 
 
 def visit_part(path: bytes, part: Part, visit: Visit) -> Content:
-    name = part.file_name or "message.eml"
-    content = visit.read_bytes(raw_part(path, part), name, parts.depth_of(part))
-    # A message's labels change while its digest stays, so only `Part.tags` has them.
-    return content if part.file_name or not content.tags else replace(content, tags=())
+    route = parts.route_of(part)
+    content = visit.read_bytes(raw_part(path, part), part.file_name or "message.eml", len(route))
+    if route[-1].is_message and content.tags:
+        return replace(content, tags=())  # they change while the digest stays: see `Part.tags`
+    if route[-1].modified and not content.date:
+        return replace(content, date=route[-1].modified, date_source="archive")
+    return content
 
 
 def read_ahead(path: bytes) -> None:

@@ -1,10 +1,12 @@
 import bz2
+import datetime
 import gzip
 import io
 import lzma
 import os
 import random
 import tarfile
+import zipfile
 from contextlib import suppress
 from functools import partial
 
@@ -122,6 +124,20 @@ def test_two_members_of_one_name_and_a_link(saved):
         archive.addfile(link)
         archive.addfile(again, io.BytesIO(b"new"))
     assert list(texts(saved("all.tar", buffer.getvalue())).values()) == ["old", "new"]
+
+
+def test_a_member_without_a_date_has_the_archives_entry(tmp_path):
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        archive.writestr(zipfile.ZipInfo("a.txt", (2011, 6, 7, 12, 0, 0)), "words")
+        archive.writestr(zipfile.ZipInfo("undated.txt"), "words")
+    with tarfile.open(tmp_path / "all.tar", "w") as archive:
+        entry = tarfile.TarInfo("a.txt")
+        entry.mtime = datetime.datetime(2011, 6, 7, 12).timestamp()
+        archive.addfile(entry)
+        archive.addfile(tarfile.TarInfo("undated.txt"))
+    for path in map(bytes, tmp_path.iterdir()):
+        dates = [read_part(path, part).date for part in read_file(path)[1]]
+        assert dates == [datetime.date(2011, 6, 7), None]
 
 
 def test_a_locked_or_huge_member_is_listed_with_its_reason(saved, monkeypatch):

@@ -1,5 +1,6 @@
 """What the module of a container provides."""
 
+import datetime
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -20,6 +21,7 @@ class Member(NamedTuple):
     key: Key
     digest: bytes = b""  # only a message is listed with one; a file's is that of its bytes
     tags: tuple[str, ...] = ()
+    modified: datetime.date | None = None
 
     @property
     def is_message(self) -> bool:
@@ -50,6 +52,14 @@ class Container(ABC):
     def as_saved(self, data: bytes) -> bytes:
         """Those bytes without what storing them here has added."""
         return data
+
+
+def real_day(year: int, month: int, day: int) -> datetime.date | None:
+    """Programs write 1970 or 1980 for "no date"."""
+    try:
+        return datetime.date(year, month, day) if year > 1980 else None
+    except ValueError:
+        return None
 
 
 def member_path(stored: str) -> str:

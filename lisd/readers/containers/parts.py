@@ -39,8 +39,8 @@ def parts_of(identified: Identified) -> list[Part]:
     return list(parts.values())
 
 
-def depth_of(part: Part) -> int:
-    return len(cast(Route, part.locator))
+def route_of(part: Part) -> Route:
+    return cast(Route, part.locator)
 
 
 def _walk(container: Container, above: Route, allowance: Allowance) -> Iterator[Part]:
@@ -111,13 +111,13 @@ class _LastFile:
 
     def load(self, part: Part) -> bytes:
         try:
-            data = self.top.load(cast(Route, part.locator), part.digest)
+            data = self.top.load(route_of(part), part.digest)
         except UnreadableError:
             if self._today(part).locator == part.locator:
                 raise
             data = None
         if data is None:
-            data = self.top.load(cast(Route, self._today(part).locator), part.digest)
+            data = self.top.load(route_of(self._today(part)), part.digest)
         if data is None:
             raise _gone()
         return data

@@ -1,11 +1,12 @@
 """A tar archive. Links, devices and sparse files are passed over."""
 
 import tarfile
+import time
 from collections.abc import Iterator
 from typing import BinaryIO
 
 from lisd.model.reasons import Cause, UnreadableError
-from lisd.readers.containers.container import Container, Key, Member, member_path
+from lisd.readers.containers.container import Container, Key, Member, member_path, real_day
 from lisd.readers.limits import Allowance
 
 
@@ -24,7 +25,10 @@ class _Tar(Container):
                     allowance.spend(entry.size, members=not entry.isdir())
                     name = member_path(entry.name)
                     if name and entry.isreg() and not entry.issparse():
-                        yield Member(name, entry.size, (entry.offset_data, entry.size))
+                        day = real_day(*time.localtime(min(max(entry.mtime, 0), 2**32))[:3])
+                        yield Member(
+                            name, entry.size, (entry.offset_data, entry.size), modified=day
+                        )
         except (tarfile.TarError, ValueError) as error:
             raise UnreadableError("damaged (not a whole archive)", Cause.DAMAGED) from error
 

@@ -8,7 +8,7 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from lisd.model.reasons import Cause, UnreadableError
 from lisd.readers.containers.compressed import BAD_STREAM
-from lisd.readers.containers.container import Container, Key, Member, member_path
+from lisd.readers.containers.container import Container, Key, Member, member_path, real_day
 from lisd.readers.limits import Allowance
 
 BAD_ZIP = (BadZipFile, ValueError, struct.error, *BAD_STREAM)
@@ -38,7 +38,9 @@ class _Zip(Container):
         allowance.spend(sum(entry.file_size for entry in self._entries), len(self._entries))
         for index, entry in enumerate(self._entries):
             if name := member_path(_name(entry)):
-                yield Member(name, entry.file_size, (index,))
+                yield Member(
+                    name, entry.file_size, (index,), modified=real_day(*entry.date_time[:3])
+                )
 
     def load(self, key: Key) -> bytes:
         if key[0] >= len(self._entries):

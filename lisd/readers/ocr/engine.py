@@ -15,7 +15,7 @@ from lisd.readers.ocr.models import load_models
 Pixels = NDArray[np.uint8]  # rows of blue, green and red
 
 # The sizes, in pixels, at which lines are sought. They are read at the picture's own.
-GLANCE = 400_000
+GLANCE = 350_000
 SEARCH = 1_200_000
 _PATCH = 384  # pixels a side
 _ENLARGED = 2.0  # at most so many times
@@ -23,7 +23,7 @@ _KEPT = 0.5  # the least score of a line, as in RapidOCR
 _LIKELY, _SURE = 0.8, 0.9
 _SPACE = 0.03  # the chance from which a gap is a space; on receipts 0.01 to 0.1 did as well
 _SHORTEST, _LONGEST = 320 / 48, 200  # a line's length in heights; the model learnt on the first
-_SAMPLE = 3  # lines that are read to tell which way is up, or whether a photo has text
+_LINES_FOR_TURNING, _LINES_AT_A_GLANCE = 3, 2  # each takes 15 ms, either way up
 _SAMPLE_LENGTH = 8  # times a line's height
 
 
@@ -58,7 +58,7 @@ class Engine:
 
     def _has_words(self, pixels: Pixels, boxes: Boxes) -> bool:
         """Leaves and bricks can look like lines."""
-        read = map(self._read_either_way, _sample(pixels, boxes))
+        read = map(self._read_either_way, _sample(pixels, boxes, _LINES_AT_A_GLANCE))
         return any(score >= _LIKELY and sum(map(str.isalnum, text)) > 1 for text, score in read)
 
     def _quarter_turns(self, pixels: Pixels, boxes: Boxes) -> int:
@@ -66,7 +66,7 @@ class Engine:
         widths, heights = sizes(boxes)
         # Cutting out a standing line turns it anticlockwise.
         is_sideways = heights[heights > 2 * widths].sum() > widths[widths > 2 * heights].sum()
-        lines = _sample(pixels, boxes[(heights > widths) == is_sideways])
+        lines = _sample(pixels, boxes[(heights > widths) == is_sideways], _LINES_FOR_TURNING)
         as_cut = sum(self._read(line)[1] for line in lines)
         turned = sum(self._read(line[::-1, ::-1])[1] for line in lines)
         return int(is_sideways) + 2 * (turned > as_cut)
@@ -120,8 +120,8 @@ def _is_like_paper(pixels: Pixels) -> bool:
     return bool(paper > 170 and np.mean(abs(shades - paper) < 12) > 0.7)
 
 
-def _sample(pixels: Pixels, boxes: Boxes) -> list[Pixels]:
+def _sample(pixels: Pixels, boxes: Boxes, count: int) -> list[Pixels]:
     """The starts of the longest lines."""
-    longest = np.argsort(-np.maximum(*sizes(boxes)))[:_SAMPLE]
+    longest = np.argsort(-np.maximum(*sizes(boxes)))[:count]
     lines = [get_rotate_crop_image(pixels, box) for box in boxes[longest]]
     return [line[:, : _SAMPLE_LENGTH * len(line)] for line in lines]
