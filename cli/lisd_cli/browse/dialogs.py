@@ -17,17 +17,15 @@ from lisd.library import Library
 from lisd.model.errors import LisdError
 from lisd.operations.inspection import DocumentInfo
 from lisd.query.results import Hit
-from lisd.suggest.advise import Wanted
 from lisd.suggest.results import Suggestion
 from lisd_cli.browse.background import Background
 from lisd_cli.browse.lists import Rows
 from lisd_cli.output import plural, safe
+from lisd_cli.tagging import chance, to_pick_from, why_kept
 
 Change = Callable[[Library], str]
 """A write, which returns what to tell the user."""
 
-_LEAST_SCORE = 0.1  # lower than for `lisd suggest`, since here the user picks
-_MOST_SUGGESTIONS = 4
 _KEYS = (
     ("Anywhere", "In a list", ""),
     ("Tab", "← →", "Move to another pane"),
@@ -72,7 +70,7 @@ class Help(ModalScreen[None]):
     def compose(self) -> ComposeResult:
         keys = "\n".join(f"{anywhere:10}{letter:11}{does}" for anywhere, letter, does in _KEYS)
         text = Content(f"{keys}\n{_SYNTAX}").stylize("bold", 0, keys.index("\n"))
-        yield VerticalScroll(Static(text), classes="dialog")
+        yield VerticalScroll(Static(text), classes="dialog tall")
         yield Footer()
 
 
@@ -122,7 +120,7 @@ class TagDialog(ModalScreen[None]):
             known = await read(lambda library: [entry.tag for entry in library.tags.counts()])
             self._field.suggester = SuggestFromList(map(safe, known), case_sensitive=False)
             rows += _given(await read(lambda library: library.show(address)))
-            rows[:0] = _suggested(await read(lambda library: _suggest(library, address)))
+            rows[:0] = _suggested(await read(lambda library: to_pick_from(library, address, "tag")))
         except (LisdError, OSError) as error:
             rows.insert(0, (None, Content.styled(safe(str(error)), "ansi_red")))
         self._tags.fill(rows)
@@ -150,19 +148,13 @@ class TagDialog(ModalScreen[None]):
             self.dismiss()
 
 
-def _suggest(library: Library, address: str) -> list[Suggestion]:
-    wanted = Wanted(("tag",), _LEAST_SCORE, _MOST_SUGGESTIONS)
-    advice = library.suggestions.for_file(address, wanted)
-    return [suggestion for each in advice for suggestion in each.suggestions]
-
-
 def _suggested(suggestions: list[Suggestion]) -> Iterator[_Row]:
     yield None, Content.styled("Suggested" if suggestions else "No suggestions", "bold")
     for suggestion in suggestions:
         evidence = suggestion.evidence[0]
         reason = f"on {evidence.having:,} of {plural(evidence.documents, 'tagged document')}"
         reason += f" with {' and '.join(evidence.shared)}" if evidence.shared else ""
-        score = f"{min(suggestion.score, 0.99):5.0%} ", "ansi_cyan"
+        score = f"{chance(suggestion):>5} ", "ansi_cyan"
         text = Content.assemble(score, safe(suggestion.value), (f"\n{'':6}{safe(reason)}", "dim"))
         yield _Tag(suggestion.value, True), text
 
@@ -186,6 +178,6 @@ def _reject(library: Library, tag: str, address: str) -> str:
 
 
 def _remove(library: Library, tag: str, address: str) -> str:
-    if library.tags.remove(tag, address).in_files:
-        raise LisdError(f"{tag} is in the file, and lisd never changes your files. Edit it there.")
+    if kept := why_kept(library.tags.remove(tag, address), tag):
+        raise LisdError(kept)
     return f"Removed {tag}."

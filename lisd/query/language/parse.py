@@ -232,7 +232,7 @@ def _unknown_field(field: str, value: str, is_quoted: bool, fields: KnownFields)
 
     names = fields.names()
     is_word = (field.isascii() and field.isalpha()) or field.startswith(OWN)  # not main.py:12
-    likeness = 0.5 if is_word else 0.8
+    likeness = 0.6 if is_word else 0.8
     nearest = get_close_matches(_OTHER_NAMES.get(field, field), names, n=1, cutoff=likeness)
     if not (nearest or is_word):
         return ""

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 
 from pyroaring import BitMap
 
-from lisd.model.errors import DamagedStoreError
 from lisd.query.language.syntax import Node
 from lisd.query.search.evaluate import Evaluator, intersection
 from lisd.store.lattice import shared_attributes
@@ -36,21 +35,14 @@ class Concepts:
         if not extent:
             return None
         evaluator = self._evaluator
-        first, last = evaluator.descriptions([extent.min(), extent.max()])
+        first, last = self._lattice.packed_descriptions([extent.min(), extent.max()])
         shared = shared_attributes(first, last)
         if len(extent) > 2:
             shared = [a for a in shared if a in given or extent <= evaluator.column(a)]
         return tuple(shared), self.upper_covers(shared)
 
     def upper_covers(self, intent: Sequence[int]) -> list[Intent]:
-        """Of a concept that has documents. The stored lattice must have every such one."""
-        covers = self._lattice.upper_covers(intent)
-        if covers is None:
-            raise DamagedStoreError(
-                "the stored lattice lacks a concept that its documents share. "
-                "Run `lisd check` to see the damage, and `lisd rebuild` to mend it."
-            )
-        return covers
+        return self._evaluator.lattice.upper_covers(intent)
 
     def conditions(self, intent: Intent) -> list[Node]:
         """As few of the intent's attributes as still have its extent."""

@@ -20,8 +20,8 @@ _LONE_HIT: Final = 0.25  # what a step to a single hit is worth: an id divides, 
 
 # Relative to a field of the user's own. People look for who wrote something, and seldom for its
 # size. Nobody can tell a conversation by its id, so that is for when little else is left.
-_WEIGHTS: Final = {"from": 50.0, "author": 50.0, "size": 0.03, "thread": 0.05}
-_LEAST_MERIT: Final = 0.01  # about that of a field which one hit in a hundred has
+_WEIGHTS: Final = {"from": 50.0, "author": 50.0, "size": 0.015, "thread": 0.05}
+_LEAST_MERIT: Final = 0.008  # a little under that of a field which one hit in a hundred has
 _ASKED: Final = 1000.0  # the weight of a field that the query has begun to narrow
 
 

@@ -17,6 +17,7 @@ class QueryWords:
 
     def __init__(self, evaluator: Evaluator, node: Node) -> None:
         self._terms = terms = evaluator.terms
+        self._words: dict[int, list[str]] = evaluator.snapshot.cached("words of topics", dict)
         self._spellings: set[str] = set()
         self.attributes: list[int] = []  # their key terms
         for leaf in sought(node):
@@ -45,5 +46,7 @@ class QueryWords:
 
     def restate(self, attribute: int) -> bool:
         """Whether a key term has no other words."""
-        label = self._terms.name(attribute).value.partition("@")[0]
-        return all(word in self._spellings for word in label.lower().split())
+        known = self._words.get(attribute)
+        if known is None:
+            known = self._words[attribute] = words_of(self._terms.name(attribute))
+        return self._spellings.issuperset(known)

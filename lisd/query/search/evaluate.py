@@ -11,6 +11,7 @@ from lisd.query.fields.tags import tagged
 from lisd.query.fields.taxonomy import at_home
 from lisd.query.language.parse import parse
 from lisd.query.language.syntax import Group, Node, Value, Words
+from lisd.query.lattice import StoredLattice
 from lisd.query.locate import documents_of, locate
 from lisd.query.search.postings import postings_of
 from lisd.query.search.terms import Spellings, Terms
@@ -39,7 +40,7 @@ class Evaluator(Scope):
         self.terms = Terms(snapshot)
         self._documents: dict[Node, BitMap] = {}
         self._places: dict[Words, list[tuple[Spellings, Postings]]] = {}
-        self._columns: dict[int, BitMap] = snapshot.cached("attribute columns", dict)
+        self.lattice = StoredLattice(snapshot)
 
     def parse(self, query: str, any_word: bool = False) -> Node:
         """Only the library knows which fields there are, and what values they take."""
@@ -68,28 +69,16 @@ class Evaluator(Scope):
                 "infix": terms.containing,
             }
             matches = [*map(terms.exact, node.words[:-1]), last[node.match](node.words[-1])]
+            whole = node.match == "exact" and len(node.words) == 1
             self._places[node] = [
-                (words, postings_of(self.snapshot, list(words), section)) for words in matches
+                (words, postings_of(self.snapshot, list(words), section, whole))
+                for words in matches
             ]
         return self._places[node]
 
     def column(self, attribute: int) -> BitMap:
         """The documents described by an attribute of the lattice."""
-        column = self._columns.get(attribute)
-        if column is None:
-            column = self._columns[attribute] = self.snapshot.lattice.column(attribute)
-        return column
-
-    def descriptions(self, documents: list[int]) -> list[bytes]:
-        """Packed, and kept until the store changes."""
-        snapshot = self.snapshot
-        known: list[bytes | None] = snapshot.cached("rows", lambda: [None] * snapshot.id_limit)
-        if unknown := [document for document in documents if known[document] is None]:
-            for document, row in zip(
-                unknown, snapshot.lattice.packed_descriptions(unknown), strict=True
-            ):
-                known[document] = row
-        return [known[document] or b"" for document in documents]
+        return self.lattice.extent(attribute)
 
     def name(self, attribute: int) -> Value:
         """The attribute as a condition, which for a key term then needs no looking up."""
