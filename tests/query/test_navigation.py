@@ -26,6 +26,7 @@ def notes(home):
         ("garden/d", "garden", "tomato compost boiler"),
         ("garden/e", "garden", "tomato compost aphids"),
     ]:
+        text = text.replace(" ", ", ")  # single words, and no key phrase
         home.write(f"{name}.md", f"---\ntags: [{tags}]\n---\n{text}")
     home.index()
     home.library.tags.imply("invoice", "finance")
@@ -210,3 +211,17 @@ def test_copies_are_one_entry(home):
     assert (answer.count, sorted(hit.copies for hit in answer.documents)) == (3, [0, 1])
     assert home.hits("is:duplicate") == {"a.txt", "b.txt"}
     assert b"+1 copy" in home.run("query", "tomato").stdout
+
+
+def test_a_key_phrase_does_not_restate_its_words(home):
+    for number, other in enumerate(["pipeline", "tanker", "refinery", "pipeline"]):
+        home.write(f"{number}.txt", f"Crude oil. The {other} is for crude oil, and {other}s are.")
+    home.write("palm.txt", "Palm oil is crude. It is palm oil.")
+    home.index()
+
+    def offered(query):
+        return {name for s in home.library.query(query).refinements for name in (s.add, *s.also)}
+
+    assert 'about:"crude oil"' in offered("oil")
+    assert 'about:"crude oil"' not in offered("oils crude")
+    assert "crude oil -tanker" in queries(home.library.query('about:"crude oil" -tanker').broader)
