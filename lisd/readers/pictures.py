@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import logging
 import struct
 import warnings
 from collections.abc import Iterator
@@ -27,6 +28,8 @@ _ICON = 256  # pixels a side; an icon, a logo or an avatar has no more
 _THINNEST = 20  # pixels; a line of text needs as many
 _EXIF, _TAKEN = 0x8769, 0x9003
 _BAD_PICTURE = (OSError, ValueError, SyntaxError, EOFError, TypeError, KeyError, struct.error)
+
+logging.getLogger("PIL").addHandler(logging.NullHandler())  # or damage is printed too
 
 
 def read(original: Original) -> Content:

@@ -82,6 +82,21 @@ def test_odd_messages_keep_their_text():
     assert "orchard pears" in read_bytes(flowed, "a.eml").text
 
 
+@pytest.mark.parametrize(
+    "header",
+    [
+        b"Content-Type: text/plain; name*=x''a; name*0=b",
+        b"Content-Type: text/plain; charset*=\0''a",
+        b"Content-Disposition: attachment; filename*=idna''%ff",
+        b"Date: 1 Jan 99999999999999 1:1:1 +9999999999999999999",
+        b"To: " + b"(" * 3000,
+    ],
+    ids=range(5),
+)
+def test_headers_on_which_the_standard_library_raises(header):
+    assert "body" in read_bytes(header + b"\n\nbody", "a.eml").text
+
+
 def test_the_date_is_the_senders_day():
     data = b"Date: Tue, 5 Mar 24 23:30:00 -0800\n\nbody"
     assert read_bytes(data, "a.eml").date == datetime.date(2024, 3, 5)

@@ -73,7 +73,9 @@ class Headers:
             if len(value) < MAX_FIELD and (one := _ONE_PERSON.fullmatch(value)):
                 pairs = [(one["name"] or one["comment"] or "", one["address"] or one["bare"])]
             else:
-                pairs = [pair for pair in getaddresses([value]) if any(pair)]
+                pairs = []
+                with suppress(RecursionError):  # comments within comments
+                    pairs = [pair for pair in getaddresses([value]) if any(pair)]
             if not any("@" in address for _, address in pairs):  # only names, as Outlook writes
                 pairs = [(one, "") for one in _NAME.findall(value) if not one.endswith(":")]
             for written, address in pairs:

@@ -16,6 +16,7 @@ from lisd.readers.mail.headers import decoded
 _HEAD = re.compile(rb"(?:(?:From |[!-9;-~]+[ \t]*:|[ \t]).*(?:\n|\Z))*+(?:\r?\n)?")
 _HEADER = re.compile(r"^([!-9;-~]+)[ \t]*:[ \t]*(.*(?:\n[ \t].*)*+)", re.MULTILINE)
 _REST_OF_DELIMITER = re.compile(rb"(--)?[ \t\r]*(?:\n|\Z)")
+_WITH_PARAMETERS = ("content-type", "content-disposition")
 _MOST_LEVELS = 50  # of multiparts
 _TNEF_START = b"\x78\x9f\x3e\x22"
 _BODIES = ("text/plain", "text/html", "text/rtf", "text/enriched", "message/delivery-status")
@@ -59,8 +60,22 @@ def parsed(data: bytes) -> Entity:
     assert head  # it may be empty
     headers = Message(_POLICY)
     for name, value in _HEADER.findall(head[0].decode("ascii", "surrogateescape")):
+        if "*" in value and name.lower() in _WITH_PARAMETERS and not _is_decodable(value):
+            value = re.sub(r"\*(?:\d+\*?)?=", "=", value)
         headers.set_raw(name, value.rstrip())
     return Entity(headers, data[head.end() :])
+
+
+def _is_decodable(value: str) -> bool:
+    """`email` raises on odd parameters in RFC 2231's form, such as name*=utf-8''a."""
+    probe = Message(_POLICY)
+    probe.set_raw("Content-Type", value)
+    probe.set_raw("Content-Disposition", value)
+    try:
+        probe.get_filename(), probe.get_content_charset(), probe.get_boundary()
+    except (TypeError, ValueError):
+        return False
+    return True
 
 
 def _leaves(entity: Entity, depth: int = 0) -> Iterator[tuple[Message, str, bytes]]:

@@ -1,6 +1,7 @@
 """What pypdfium2's helpers lack, or do in a way that raises on real files."""
 
 import ctypes
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
@@ -13,6 +14,8 @@ _LOCKS = {
     raw.FPDF_ERR_PASSWORD: "needs a password",
     raw.FPDF_ERR_SECURITY: "encrypted with an unsupported scheme",
 }
+
+logging.getLogger("pypdfium2").addHandler(logging.NullHandler())  # it warns of deep bookmarks
 
 
 @contextmanager
