@@ -217,6 +217,7 @@ def test_a_key_phrase_does_not_restate_its_words(home):
     for number, other in enumerate(["pipeline", "tanker", "refinery", "pipeline"]):
         home.write(f"{number}.txt", f"Crude oil. The {other} is for crude oil, and {other}s are.")
     home.write("palm.txt", "Palm oil is crude. It is palm oil.")
+    home.write("other.txt", "Violin music")
     home.index()
 
     def offered(query):
