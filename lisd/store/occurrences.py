@@ -6,11 +6,10 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from lisd.store.sequences import section_bounds
-from lisd.store.varints import number_at
+from lisd.store.sequences import BODY, NEXT_SECTION, section_bounds
+from lisd.store.varints import number_at, pack_one
 
 MOST_PLACES: Final = 62  # of all phrases together: each takes a bit of a machine word
-_SIEVE: Final = 4095  # a word's low bits rule most words out without a lookup
 
 
 @final
@@ -54,7 +53,8 @@ class Finder:
 
     def __init__(self, phrases: list[list[list[int]]]) -> None:
         self._places_of: dict[int, int] = {}
-        self._sieve = vec[bool]([False] * (_SIEVE + 1))
+        self._opens = vec[bool]([False] * 256)  # the words' first bytes rule most others out
+        self._opens[pack_one(NEXT_SECTION)[0]] = True
         self._firsts: i64 = 0
         self._lasts = vec[i64]()
         self._lengths = vec[i64]()
@@ -67,27 +67,31 @@ class Finder:
             for words in places:
                 for word in words:
                     self._places_of[word] = self._places_of.get(word, 0) | 1 << used
-                    self._sieve[word & _SIEVE] = True
+                    self._opens[pack_one(word)[0]] = True
                 used += 1
             self._lasts = append(self._lasts, 1 << (used - 1))
             self._lengths = append(self._lengths, len(places))
 
     def find(self, sequence: bytes, section: i64) -> Occurrences:
         """Each occurrence starts and ends at the number of a word in the section."""
-        found, sieve = Occurrences(), self._sieve
-        position, end = section_bounds(sequence, section)
+        found, opens = Occurrences(), self._opens
+        # Seeking the body's end beforehand would take longer than the whole pass.
+        start: i64 = 0 if section == BODY else section_bounds(sequence, section)[0]
         number: i64 = 0
-        reached: i64 = 0  # the places up to which the latest words are a phrase's
-        while position < end:
-            word, position = number_at(sequence, position)
-            if sieve[word & _SIEVE]:
+        following: i64 = -1  # the number after that of the last word that was looked up
+        reached: i64 = 0  # the places up to which the words before `following` are a phrase's
+        for position in range(start, i64(len(sequence))):
+            byte = i64(sequence[position])
+            if opens[byte] and (position == start or sequence[position - 1] < 128):
+                word = number_at(sequence, position)[0]
+                if word == NEXT_SECTION:
+                    break
                 places: i64 = self._places_of.get(word, 0)
-                reached = (reached << 1 | self._firsts) & places
+                reached = ((reached << 1 if number == following else 0) | self._firsts) & places
+                following = number + 1
                 for phrase in range(len(self._lasts)):
                     if reached & self._lasts[phrase]:
-                        found.add(number + 1 - self._lengths[phrase], number, phrase)
-            else:
-                reached = 0
-            number += 1
+                        found.add(following - self._lengths[phrase], number, phrase)
+            number += 1 - (byte >> 7)  # without a branch, which would be guessed wrong too often
         found.length = number
         return found

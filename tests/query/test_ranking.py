@@ -61,7 +61,7 @@ def test_the_order_does_not_depend_on_the_limit(home, any_word):
 
 def test_phrases_and_their_closeness_against_brute_force():
     chance = random.Random(0)
-    vocabulary = [2, 3, 130, 4098, 20_000]  # 2 and 4098 share their low bits
+    vocabulary = [2, 3, 130, 258, 20_000]  # some share their first or last byte
     for _ in range(300):
         words = chance.choices([*vocabulary, 7], [1, 1, 1, 1, 1, chance.choice([1, 200])], k=200)
         phrases = [

@@ -21,8 +21,8 @@ from lisd.store.sequences import BODY, READINGS
 
 # These bound the time for one document. They are counted in pieces, of some ten pages each.
 _MOST_LEADS: Final = 8  # a table of contents, an index and running heads may all come first
-_NEARBY: Final = 13  # pieces around a lead; in Debian's PDF manuals, none was further off
-_MOST_READ: Final = 13  # the slow way, for all leads together
+_NEARBY: Final = 13  # around a lead; in Debian's PDF manuals, none was more than three off
+_MOST_READ: Final = 7  # the slow way, for all leads together
 _MOST_WALKED: Final = 200  # for what only another reading has, such as `email` in "e-mail"
 
 
