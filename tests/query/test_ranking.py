@@ -38,13 +38,13 @@ def test_of_long_documents_the_one_with_the_words_together_wins(home):
 
 
 def test_free_text_lifts_a_hit_that_resembles_the_best(home):
-    chance = random.Random(0)
     for number in range(12):
-        home.write(f"{number}.txt", f"Note\nspoiler damping {prose(chance, 'flight')}")
-    for subject in ("garden", "flight", "music"):
-        home.write(f"{subject}.txt", f"Note\ndamping {prose(chance, subject)}")
+        home.write(f"{number}.txt", f"Note {number}\nspoiler damping of the wing and the rudder")
+    home.write("flight.txt", "Note\ndamping of a wing, and then of a rudder")
+    home.write("music.txt", "Note\ndamping of a violin")
     home.index()
-    assert set(ranked(home, "spoiler damping", any_word=True)[-2:]) == {"garden.txt", "music.txt"}
+    assert ranked(home, "spoiler OR damping")[-2:] == ["music.txt", "flight.txt"]
+    assert ranked(home, "spoiler damping", any_word=True)[-2:] == ["flight.txt", "music.txt"]
 
 
 @pytest.mark.parametrize("any_word", [False, True])
