@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from lisd.model.errors import UsageError
 from lisd.model.tags import distinct
-from lisd.query.duplicates.folding import folded
+from lisd.query.duplicates.folding import Entry, folded
 from lisd.query.fields.standing import rule_tags
 from lisd.query.language.syntax import Node, Value, conditions, to_text
 from lisd.query.navigation.nearby import nearby
@@ -15,7 +15,7 @@ from lisd.query.navigation.refine import Refiner
 from lisd.query.navigation.widen import broader
 from lisd.query.results import Answer, Hit
 from lisd.query.search.evaluate import Evaluator
-from lisd.query.search.listing import BEST_FIRST, Order
+from lisd.query.search.listing import BEST_FIRST, Order, listed
 from lisd.query.search.passage import Highlights
 from lisd.query.search.snippets import Snippets
 from lisd.store.documents import Document
@@ -33,7 +33,10 @@ def answer(
     if steps is not None and steps < 0:
         raise UsageError(f"a number of steps cannot be negative, and this is {steps}")
     hits = evaluator.documents(node)
-    chosen = folded(evaluator, node, hits, limit, order, feedback)
+    if order.fold:
+        chosen = folded(evaluator, node, hits, limit, order, feedback)
+    else:
+        chosen = [Entry(*each, 0) for each in listed(evaluator, node, hits, limit, order, feedback)]
     if not hits:
         from lisd.query.navigation.rescue import rescue
 

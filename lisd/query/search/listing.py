@@ -18,6 +18,7 @@ class Order(NamedTuple):
     sort: str | None = None  # a field; by default the best come first
     reverse: bool = False
     offset: int = 0  # hits to skip
+    fold: bool = False  # an answer lists copies as one entry; the limit and offset count entries
 
 
 BEST_FIRST: Final = Order()
