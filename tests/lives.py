@@ -223,7 +223,12 @@ class Life:
             file.sure.clear()
 
 
-ACTIONS = """
-    create create invoice invoice tag tag tag tag edit edit edit_with_backup overwrite move move
-    move_between_disks copy swap delete take_out bring_back scan scan look look
-""".split() * 3 + ["rebuild", "rename_root"]
+ODDS = {  # of each action
+    **dict.fromkeys(["create", "invoice", "edit", "move", "scan", "look"], 6),
+    **dict.fromkeys(["edit_with_backup", "overwrite", "move_between_disks", "copy", "swap"], 3),
+    **dict.fromkeys(["delete", "take_out", "bring_back"], 3),
+    "tag": 12,
+    "rebuild": 1,
+    "rename_root": 1,
+}
+ACTIONS = [action for action, odds in ODDS.items() for _ in range(odds)]

@@ -11,7 +11,9 @@ from lisd.ingest.ignore import Ignore
 
 def rule(root, relative, patterns=()):
     path = os.fsencode(root / relative)
-    return Ignore([bytes(root)], patterns).rule_with_parents(path, relative.endswith("/"), bytes(root))
+    return Ignore([bytes(root)], patterns).rule_with_parents(
+        path, relative.endswith("/"), bytes(root)
+    )
 
 
 @pytest.mark.parametrize(

@@ -48,8 +48,7 @@ def script(tmp_path, body):
     """Start a program that has no main guard."""
     (tmp_path / "main.py").write_text(
         f"import sys; sys.path.append({str(Path(__file__).parent)!r})\n"
-        "from pathlib import Path; from lisd.model.reasons import Cause, Reason
-from lisd.workers import *; from worker_jobs import act\n"
+        "from pathlib import Path; from lisd.workers import *; from worker_jobs import act\n"
         f"print('started', flush=True)\n{body}"
     )
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}

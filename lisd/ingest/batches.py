@@ -17,6 +17,7 @@ from lisd.store.store import Store
 Step = Callable[[Writer], Result]
 
 _BATCH_BYTES = 8 << 20  # of words
+_HARMLESS_BYTES = 1 << 19  # of words. A smaller document is not to blame for a lack of memory.
 _BATCH_SECONDS = 2.0  # of waiting for readers
 
 
@@ -45,19 +46,41 @@ class Batches:
         self._store = store
         self._progress = progress
 
-    def commit(self, stage: str, steps: Iterable[tuple[Step, int]], total: int) -> None:
-        """Steps, each with its size, are gathered first: no lock is held while readers work."""
-        batch: list[Step] = []
+    def commit(
+        self,
+        stage: str,
+        steps: Iterable[tuple[Step, int]],
+        total: int,
+        instead: Callable[[int], Step] | None = None,
+    ) -> None:
+        """Steps, each with its size, are gathered first: no lock is held while readers work.
+
+        If memory runs out, the largest step gives way to `instead` of its number.
+        """
+        batch: dict[int, tuple[Step, int]] = {}
         size, due, room = 0, 0.0, 0
         for done, (step, step_size) in enumerate(steps, 1):
             if not batch:
                 size, due, room = 0, time.monotonic() + _BATCH_SECONDS, self._room()
-            batch.append(step)
+            batch[done - 1] = step, step_size
             size += step_size
             self._progress(stage, done, total)
             if done == total or len(batch) >= room or size > _BATCH_BYTES or time.monotonic() > due:
-                self._count(write_each(self._store, batch))
+                self._write(batch, instead)
                 batch.clear()
+
+    def _write(
+        self, batch: dict[int, tuple[Step, int]], instead: Callable[[int], Step] | None
+    ) -> None:
+        while True:
+            try:
+                self._count(write_each(self._store, [step for step, _ in batch.values()]))
+                return
+            except MemoryError:
+                largest = max(batch, key=lambda number: batch[number][1])
+                if instead is None or batch[largest][1] < _HARMLESS_BYTES:
+                    raise
+                batch[largest] = instead(largest), 0
 
     def _room(self) -> int:
         with self._store.read() as snapshot:

@@ -15,6 +15,7 @@ from lisd.ingest.roots import follow_links, note_roots, successors, unwanted_roo
 from lisd.ingest.scan import outwait_clock, scanner
 from lisd.ingest.writer import catch_up, write
 from lisd.model.marks import Marks
+from lisd.model.reasons import NO_MEMORY
 from lisd.model.settings import load_settings
 from lisd.readers.content import Part
 from lisd.store.documents import Entry
@@ -128,7 +129,13 @@ class _Run:
         return Job(change.path, change.size, change.stamp[2], digest, None, texts)
 
     def _read(self, stage: str, jobs: list[tuple[Change, Job]]) -> None:
-        self._batches.commit(stage, self._steps(jobs), len(jobs))
+        def leaving_out(number: int) -> Step:
+            change, job = jobs[number]
+            return partial(
+                commit.commit_reading, change=change, job=job, reading=Failure(NO_MEMORY)
+            )
+
+        self._batches.commit(stage, self._steps(jobs), len(jobs), leaving_out)
 
     def _steps(self, jobs: list[tuple[Change, Job]]) -> Iterator[tuple[Step, int]]:
         results: Iterator[tuple[Job, Reading | Failure]]

@@ -78,7 +78,7 @@ def _bracket(pattern: str, at: int) -> tuple[str, int]:
         elif previous <= character:
             members += "-" + re.escape(character)
         previous = "" if is_range else character
-    return f"(?!/)[{'^' if is_negated else ''}{members}]", at
+    return f"(?!/)[{'^' if is_negated else ''}{members}]", at + 1
 
 
 def _name(pieces: list[str]) -> str:

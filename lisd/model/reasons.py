@@ -36,6 +36,9 @@ class Reason(NamedTuple):
     text: str  # for people, such as "needs a password"
 
 
+NO_MEMORY = Reason(Cause.MEMORY, "needs too much memory to read")
+
+
 class UnreadableError(LisdError):
     def __init__(self, text: str, cause: Cause = Cause.DAMAGED) -> None:
         super().__init__(text)

@@ -8,8 +8,8 @@ from lisd.fca.context import Context
 from lisd.fca.relation import Origin
 from lisd.model.errors import UsageError
 from lisd.model.values import DATES, NUMBERS
-from lisd.query.locate import address
 from lisd.query.language.syntax import Node, to_text
+from lisd.query.locate import address
 from lisd.query.search.evaluate import Evaluator
 from lisd.store.store import Store
 

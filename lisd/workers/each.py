@@ -9,7 +9,7 @@ from types import GeneratorType
 from typing import Any, Generic, TypeVar
 
 from lisd.model.errors import LisdError
-from lisd.model.reasons import Cause, Reason, UnreadableError
+from lisd.model.reasons import NO_MEMORY, Cause, Reason, UnreadableError
 from lisd.workers.pool import LocalWorkers
 from lisd.workers.process import TooSlowError, WorkerLostError
 
@@ -147,8 +147,8 @@ def _machine_workers() -> LocalWorkers:
 
 def _failure(error: Exception) -> Failure:
     if isinstance(error, MemoryError):
-        error = UnreadableError("needs too much memory to read", Cause.MEMORY)
-    elif isinstance(error, WorkerLostError):
+        return Failure(NO_MEMORY)
+    if isinstance(error, WorkerLostError):
         cause = Cause.TIME if isinstance(error, TooSlowError) else Cause.CRASH
         error = UnreadableError(str(error), cause)
     elif not isinstance(error, UnreadableError):

@@ -89,7 +89,7 @@ def test_a_running_daemon_of_format_1_cannot_open_the_new_database(store):
 
 def test_on_a_read_only_disk_it_says_how_to_open_a_copy(store, monkeypatch):
     monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK)
-    with pytest.raises(LisdError, match="read-only. Open a copy: `cp -a"):
+    with pytest.raises(LisdError, match=r"read-only\. Open a copy: `cp -a"):
         Library(store)
     assert (store / "format").read_text() == "1\n"
 

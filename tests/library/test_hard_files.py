@@ -7,8 +7,8 @@ from itertools import pairwise
 from lisd.ingest import abridging
 from lisd.model.reasons import Cause, Reason
 from lisd.readers import versions
-from lisd.workers import Failure
 from lisd.readers.content import Content
+from lisd.workers import Failure
 
 
 def test_a_file_with_too_many_words_is_found_by_its_name_and_beginning(home):

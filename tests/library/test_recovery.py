@@ -11,9 +11,9 @@ import pytest
 
 from lisd import Library, LisdError
 from lisd.model.errors import DamagedStoreError, StoreError
+from lisd.model.marks import Marks
 from lisd.store import maintenance
 from lisd.store.database import Database
-from lisd.model.marks import Marks
 from lisd.store.store import FORMAT
 
 
@@ -153,7 +153,7 @@ def test_an_older_journal_is_refused_with_the_way_to_use_it(filled):
     older = journal.read_bytes()
     filled.library.tags.add("newer", filled / "a.txt")
     journal.write_bytes(older)
-    with pytest.raises(StoreError, match="older than the database.*delete the link"):
+    with pytest.raises(StoreError, match=r"older than the database.*delete the link"):
         filled.library.rebuild()
     assert journal.read_bytes() == older
     (filled.store / "current").unlink()

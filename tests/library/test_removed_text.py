@@ -6,9 +6,9 @@ import pytest
 
 from lisd import Library
 from lisd.ingest.writer import record_all
+from lisd.operations.purging import GRACE_SECONDS
 from lisd.store.database import Database
 from lisd.store.events import MANUAL, Fact
-from lisd.operations.purging import GRACE_SECONDS
 
 # So many that some become keys in LMDB's branch pages, which outlive their rows.
 WORDS = [f"zq{a}{b}{c}ology" for a in "abcdefghijkl" for b in "mnoprstu" for c in "aeiouy"]

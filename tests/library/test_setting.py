@@ -44,7 +44,8 @@ def test_values_follow_edits_moves_rebuilds_and_dumps(home, note):
 
 
 @pytest.mark.parametrize(
-    ("field", "value"), [("date", "01/02/2024"), ("date", "soon"), ("", "a"), ("a", " "), ("tag", "a")]
+    ("field", "value"),
+    [("date", "01/02/2024"), ("date", "soon"), ("", "a"), ("a", " "), ("tag", "a")],
 )
 def test_what_cannot_be_meant_is_refused(home, note, field, value):
     with pytest.raises(LisdError):
