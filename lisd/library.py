@@ -23,17 +23,26 @@ from lisd.store.store import Store
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+    from contextlib import AbstractContextManager
 
     from lisd.fca.context import Context
     from lisd.ingest.progress import Progress
     from lisd.operations.indexing import IndexReport
     from lisd.operations.inspection import DocumentInfo, Status
+    from lisd.operations.page_images import PageImages
+    from lisd.operations.reviewing import Review
     from lisd.operations.setting import Value
     from lisd.operations.stems import Stems
     from lisd.operations.tagging import Tags
+    from lisd.operations.topics import Topics
+    from lisd.operations.undoing import Change
     from lisd.operations.upkeep import Upkeep
     from lisd.query.duplicates.groups import DuplicateGroup
+    from lisd.query.fields.histograms import Bar
     from lisd.query.navigation.map import Map
+    from lisd.query.navigation.surroundings import Surroundings
+    from lisd.query.navigation.trail import Condition
+    from lisd.query.paging import Page
     from lisd.query.preview import Preview
     from lisd.query.related import Neighbour
     from lisd.store.lattice import Counts
@@ -72,6 +81,8 @@ class Library:
 
     def close(self) -> None:
         """Let go of the database and all caches. A later call opens it again."""
+        for busy in filter(None, [vars(self).pop(n, None) for n in ("review", "page_images")]):
+            busy.close()
         self.store.release()
 
     # Keeping the index
@@ -193,6 +204,44 @@ class Library:
             document = require_document(self.store, snapshot, file)
             return preview(Evaluator(snapshot), node, document, after)
 
+    def trail(self, query: str) -> list[Condition]:
+        """The query's conditions, each with the queries that drop, negate or widen it."""
+        from lisd.query.navigation.trail import trail
+
+        with self.store.read() as snapshot:
+            return trail(Evaluator(snapshot).parse(query))
+
+    def histogram(self, field: str, query: str = "") -> list[Bar]:
+        """How the hits are spread over a field's dates or numbers."""
+        from lisd.query.fields.histograms import histogram
+
+        with self.store.read() as snapshot:
+            evaluator = Evaluator(snapshot)
+            return histogram(evaluator, evaluator.parse(query), field)
+
+    def surroundings(self, query: str = "") -> Surroundings | None:
+        """The query's concept in the stored lattice, with those above, beside and below it."""
+        from lisd.query.navigation.surroundings import surroundings
+
+        with self.store.read() as snapshot:
+            evaluator = Evaluator(snapshot)
+            return surroundings(evaluator, evaluator.parse(query))
+
+    def page(self, file: AnyPath, query: str = "", *, number: int | None = None) -> Page:
+        """A page of a document, with the query's matches. By default, that of the best passage."""
+        from lisd.operations.inspection import require_document
+        from lisd.query.paging import page_of
+
+        with self.store.read() as snapshot:
+            evaluator, document = Evaluator(snapshot), require_document(self.store, snapshot, file)
+            return page_of(evaluator, evaluator.parse(query), document, number)
+
+    @cached_property
+    def page_images(self) -> PageImages:
+        from lisd.operations.page_images import PageImages
+
+        return PageImages(self.store)
+
     def map(self, query: str = "") -> Map:
         """The subjects of the hits, as an outline."""
         from lisd.query.navigation.map import map_of
@@ -243,6 +292,32 @@ class Library:
         from lisd.suggest.service import Suggestions
 
         return Suggestions(self.store)
+
+    @cached_property
+    def review(self) -> Review:
+        from lisd.operations.reviewing import Review
+
+        return Review(self.store, self.suggestions)
+
+    def recording(
+        self, *files: AnyPath, query: str | None = None
+    ) -> AbstractContextManager[Change]:
+        """Notes what a `with` block does to these documents' tags and fields, for `undo`."""
+        from lisd.operations.undoing import recording
+
+        return recording(self.store, files, query)
+
+    def undo(self, change: Change) -> int:
+        """Take a recorded change back, and nothing else. Returns how many documents changed."""
+        from lisd.operations.undoing import undo
+
+        return undo(self.store, change)
+
+    @cached_property
+    def topics(self) -> Topics:
+        from lisd.operations.topics import Topics
+
+        return Topics(self.store)
 
     @cached_property
     def stems(self) -> Stems:

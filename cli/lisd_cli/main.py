@@ -27,12 +27,13 @@ MODULES = {
     "commands.cat": ("cat",),
     "commands.tag": ("tag",),
     "commands.setting": ("set", "unset"),
+    "commands.topic": ("topic",),
     "commands.stems": ("stems",),
     "commands.lattice": ("lattice",),
     "commands.health": ("status", "check", "rebuild", "backup"),
     "commands.service": ("service",),
 }
-GROUPS = ("tag", "lattice", "stems", "service")  # their `app` holds subcommands
+GROUPS = ("tag", "topic", "lattice", "stems", "service")  # their `app` holds subcommands
 TAKE_A_QUERY = ("query", "map", "duplicates", "browse", "lattice")
 
 

@@ -173,9 +173,12 @@ def _replace(
         attribute_tags,
         found.fields,
     )
+    document = writer.add(record, found.analysis, found.text)
+    if marks and not marks.is_empty():
+        writer.update(document, record.marked(marks))
     kind = found.type if found.reason is None or found.reason.cause is Cause.ABRIDGED else ""
     entry = entry._replace(
-        document=writer.add(record.marked(marks) if marks else record, found.analysis, found.text),
+        document=document,
         reason=found.reason,
         type=kind,
         reader=reader_version(kind),

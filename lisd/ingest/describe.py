@@ -38,10 +38,6 @@ class Describer:
     def key_terms(self, document: int) -> KeyTerms:
         return self._chooser.key_terms(self._snapshot.prose_of(document))
 
-    def key_terms_of(self, document: int) -> list[int]:
-        """The stored ones, as attributes, the best first."""
-        return self._snapshot.key_terms.of(document).own()
-
     def key_terms_of_text(
         self, text: str, title: str, outline: Outline, language: str
     ) -> list[int]:

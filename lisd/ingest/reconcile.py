@@ -11,7 +11,7 @@ from lisd.ingest.extract import Extract, Job, Reading, cleaned, read
 from lisd.ingest.identity.settling import Inquiry, settle
 from lisd.ingest.plan import Change, Plan, compare, is_due, outermost
 from lisd.ingest.progress import Progress, quiet
-from lisd.ingest.roots import follow_links, note_roots, successors, unwanted_roots
+from lisd.ingest.roots import follow_links, note_absences, note_roots, successors, unwanted_roots
 from lisd.ingest.scan import outwait_clock, scanner
 from lisd.ingest.writer import catch_up, write
 from lisd.model.marks import Marks
@@ -47,6 +47,7 @@ def reconcile(
     """
     catch_up(store)
     follow_links(store)
+    note_absences(store)
     unwanted = unwanted_roots(store)
     scopes = outermost([*paths, *unwanted, *successors(store, unwanted)])
     with executor_or_local(store, executor) as workers:

@@ -7,7 +7,8 @@ documents are yet to be removed, so an interrupted `forget` is finished by whoev
 import os
 from collections.abc import Collection, Mapping
 
-from lisd.ingest.scan import Identity
+from lisd.ingest.identity.settling import note_return
+from lisd.ingest.scan import Identity, absent_roots, known_roots
 from lisd.ingest.writer import Writer, write
 from lisd.model.marks import joined
 from lisd.store.documents import is_within
@@ -15,6 +16,7 @@ from lisd.store.events import FOLDER, Fact
 from lisd.store.meta import MUST_PURGE, REMOVED_SINCE, ROOTS
 from lisd.store.snapshot import Snapshot
 from lisd.store.store import Store
+from lisd.store.userdata import ABSENT_ROOTS
 
 
 def unwanted_roots(store: Store) -> list[bytes]:
@@ -40,6 +42,21 @@ def note_roots(store: Store, seen: Mapping[bytes, Identity], gone: Collection[by
     with store.read() as snapshot:
         is_news = not seen.items() <= dict(snapshot.meta[ROOTS]).items()
     if is_news or gone:
+        write(store, work)
+
+
+def note_absences(store: Store) -> None:
+    """So that it is known when a folder returns, though none of its files has changed."""
+
+    def work(writer: Writer) -> None:
+        meta = writer.transaction.meta
+        for root in set(meta[ABSENT_ROOTS]).difference(absent):
+            note_return(writer, root)
+        meta[ABSENT_ROOTS] = absent
+
+    with store.read() as snapshot:
+        absent, noted = tuple(absent_roots(known_roots(snapshot))), snapshot.meta[ABSENT_ROOTS]
+    if absent != noted:
         write(store, work)
 
 

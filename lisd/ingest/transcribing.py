@@ -60,9 +60,10 @@ def _add(writer: Writer, analysed: Analysed) -> Result:
     if record and text and analysis:
         marks = transaction.marks.get(entry.place)
         record = record._replace(language=analysis.language)
+        document = writer.add(record, analysis, text)
+        entry = entry._replace(document=document)
         if marks.is_live and not marks.is_deletion():
-            record = record.marked(marks)
-        entry = entry._replace(document=writer.add(record, analysis, text))
+            writer.update(document, record.marked(marks))
         if not marks.is_deletion() and not marks.trail.trace.sketch:
             trace = trace_of(entry)._replace(sketch=wording_of(transaction, entry).sketch())
             writer.record(marks._replace(trail=marks.trail._replace(trace=trace)))

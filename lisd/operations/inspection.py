@@ -17,7 +17,6 @@ from lisd.query.language.syntax import Value, to_text
 from lisd.query.locate import AnyPath, canonical, locate
 from lisd.query.search.evaluate import Evaluator
 from lisd.query.search.terms import Terms
-from lisd.store.attributes import attribute_term
 from lisd.store.columns import PENDING
 from lisd.store.documents import Entry
 from lisd.store.locks import daemon_runs
@@ -198,13 +197,12 @@ def _fields(values: Iterable[FieldValue]) -> dict[str, list[str | float]]:
 def _description(snapshot: Snapshot, document: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The attributes in the lattice, the weightiest first, and those left out of it."""
     describer, name = Describer(snapshot), Terms(snapshot).name
-    wanted, stored = describer.key_terms_of(document), snapshot.lattice.description(document)
+    wanted, stored = snapshot.key_terms.of(document).own(), snapshot.lattice.description(document)
     places = {attribute: place for place, attribute in enumerate(wanted)}
     described = [name(a) for a in sorted(stored, key=lambda a: places.get(a, len(places)))]
     tags = {value.value.casefold() for value in described if value.field == "tag"}
     left_out = [Value("tag", t) for t in describer.tags_of(document) if t.casefold() not in tags]
-    room = len(wanted) - sum(attribute_term(attribute) is not None for attribute in stored)
-    left_out += [name(attribute) for attribute in wanted if attribute not in stored][: max(room, 0)]
+    left_out += [name(attribute) for attribute in wanted if attribute not in stored]
     return tuple(map(to_text, described)), tuple(map(to_text, left_out))
 
 

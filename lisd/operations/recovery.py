@@ -10,7 +10,7 @@ from lisd.ingest.ocr_queue import read_pictures
 from lisd.ingest.progress import Progress, quiet
 from lisd.ingest.queue import drain
 from lisd.ingest.reconcile import EVERYWHERE, reconcile
-from lisd.ingest.roots import note_roots
+from lisd.ingest.roots import note_absences, note_roots
 from lisd.ingest.writer import Writer, catch_up, write
 from lisd.model.errors import DamagedStoreError, LisdError, StoreError
 from lisd.model.marks import State
@@ -48,6 +48,7 @@ def successor(store: Store, roots: RootIdentities) -> Iterator[Store]:
     """
     new = Store(store.folder, store.new_database())
     note_roots(new, dict(roots))
+    note_absences(new)
     yield new
     if Recognitions(store.folder):  # some may be of documents that the new database never had
         write(new, note_removal)

@@ -201,11 +201,6 @@ class Files:
         if entry.document is not None:
             self._tables["contents"].delete(_kin_key(entry, entry.document))
 
-    def distrust(self, entry: Entry) -> None:
-        """Have the next scan that sees its file compare the content."""
-        if file := self.get(entry.path):
-            self.put(file._replace(stamp=(*file.stamp[:3], 0)))
-
 
 def _document(data: bytes) -> Document:
     record = Document._make(unpack(data))

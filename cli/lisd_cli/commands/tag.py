@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from lisd.model.errors import LisdError, UsageError
-from lisd.operations.tagging import TagChange
 from lisd_cli.output import message, plural, safe, short_path, styled, write, write_json
 from lisd_cli.session import Json, complete_tag, open_library
+from lisd_cli.tagging import why_kept
 
 app = typer.Typer(help="Give, take and organise tags.\n\nExample: lisd tag add finance/tax a.pdf")
 
@@ -43,18 +43,8 @@ def remove(tag: Tag, files: Files = None, query: Query = None) -> None:
     """
     change = open_library().tags.remove(tag, *files or (), query=query)
     message(f"Untagged {plural(change.changed, 'document')}.")
-    if change.in_files:
-        raise LisdError(_kept(change, tag))
-    if change.by_rule:
-        raise LisdError(
-            f"{tag} still holds for {plural(len(change.by_rule), 'document')}, such as "
-            f"{short_path(change.by_rule[0])}, by a standing rule. `lisd tag list` shows it."
-        )
-    if change.entailed:
-        raise LisdError(
-            f"{tag} still holds for {plural(len(change.entailed), 'document')}, such as "
-            f"{short_path(change.entailed[0])}, since another of its tags entails it."
-        )
+    if kept := why_kept(change, tag):
+        raise LisdError(kept)
 
 
 @app.command("list")
@@ -86,7 +76,7 @@ def rename(old: Tag, new: Tag) -> None:
     change = open_library().tags.rename(old, new)
     message(f"Gave the new name to {plural(change.changed, 'document')}.")
     if change.in_files:
-        message(_kept(change, old))
+        message(why_kept(change, old))
 
 
 @app.command()
@@ -200,11 +190,3 @@ def restore(file: Annotated[typer.FileBinaryRead, typer.Argument(help="A dump, o
             f"Not found: {plural(len(restored.waiting), 'file')}, such as {restored.waiting[0]}. "
             "Their tags are kept until they are indexed."
         )
-
-
-def _kept(change: TagChange, tag: str) -> str:
-    return (
-        f"{tag} stays on {plural(len(change.in_files), 'document')}, such as "
-        f"{short_path(change.in_files[0])}: it is in the file's front matter or attributes, "
-        "and lisd never changes your files. Edit it there."
-    )

@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from lisd.operations.topics import Topics
 from lisd_cli.output import message, safe, write, write_json
 from lisd_cli.session import Json, open_library
 
@@ -21,7 +20,7 @@ def hide(term: Term) -> None:
 
     Example: lisd topic hide acme
     """
-    Topics(open_library().store).hide(" ".join(term))
+    open_library().topics.hide(" ".join(term))
     message(f"No document is described by {safe(' '.join(term))} now.")
 
 
@@ -31,7 +30,7 @@ def unhide(term: Term) -> None:
 
     Example: lisd topic unhide acme
     """
-    Topics(open_library().store).unhide(" ".join(term))
+    open_library().topics.unhide(" ".join(term))
     message(f"{safe(' '.join(term))} can describe documents again.")
 
 
@@ -41,7 +40,7 @@ def hidden(json: Json = False) -> None:
 
     Example: lisd topic hidden
     """
-    terms = Topics(open_library().store).hidden()
+    terms = open_library().topics.hidden()
     for term in terms:
         if json:
             write_json({"term": term})

@@ -12,6 +12,7 @@ from zlib import crc32
 
 _CHARACTERS = 100_000  # of a longer text, only so many count
 _SKETCHED = 192  # words
+_FIGURE = 1  # the bit of a hash that is set if its word has a digit
 _WORD = re.compile(r"\w+(?:[.,:/-]\d+)*")  # a date or an amount is one word
 
 # Two invoices from one template share most words, and differ in their figures and names.
@@ -45,7 +46,7 @@ class Wording:
             if len(text := text + piece) >= _CHARACTERS:
                 break
         words = sorted(set(_WORD.findall(text, 0, _CHARACTERS)))  # so small letters prevail
-        self._words = {crc32(word.lower().encode()) & 0xFFFF: word for word in words}
+        self._words = {_code(word): word for word in words}
 
     def sketch(self) -> bytes:
         lowest = sorted(self._words)[:_SKETCHED]
@@ -64,6 +65,9 @@ class Wording:
             words = [self._words[code] for code in codes]
             return sum(_weight(word, documents_with(word)) for word in words)
 
+        figures = [{code for code in codes if code & _FIGURE} for codes in (old, new)]
+        if _is_filled_in_anew(*figures, weight):
+            return Likeness(0.0, common)
         replaced = min(len(gained), len(old - shared)) - 1  # any edit may replace one
         cost = weight(gained) * replaced / len(gained) if replaced > 0 else 0.0
         kept = 1 - cost / (weight(shared) + cost) if cost else 1.0
@@ -75,6 +79,17 @@ def overlap(sketch: bytes, other: bytes) -> float:
     ours, theirs = _codes(sketch), _codes(other)
     highest = min(_highest(ours), _highest(theirs))
     return _overlap({c for c in ours if c <= highest}, {c for c in theirs if c <= highest})
+
+
+def _is_filled_in_anew(old: set[int], new: set[int], weight: Callable[[set[int]], float]) -> bool:
+    """Of two sets of figures. However long a form is, other numbers make it another document."""
+    replaced = min(len(new - old), len(old - new))
+    return replaced >= 2 and replaced * _FIGURE_WEIGHT >= weight(old & new) / 2
+
+
+def _code(word: str) -> int:
+    is_figure = not word.isalpha() and any(map(str.isdigit, word))
+    return crc32(word.lower().encode()) & 0xFFFF & ~_FIGURE | is_figure
 
 
 def _codes(sketch: bytes) -> set[int]:
@@ -95,6 +110,5 @@ def _overlap(one: set[int], other: set[int]) -> float:
 
 def _weight(word: str, documents: int) -> float:
     """Two of the documents that have a word may be the two that are being compared."""
-    is_figure = any(map(str.isdigit, word))
-    weight = _FIGURE_WEIGHT if is_figure else _NAME_WEIGHT if word[0].isupper() else 1
+    weight = _FIGURE_WEIGHT if _code(word) & _FIGURE else _NAME_WEIGHT if word[0].isupper() else 1
     return float(weight / max(documents - 1, 1) ** 0.5)

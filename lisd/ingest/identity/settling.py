@@ -37,6 +37,18 @@ def note_arrival(writer: Writer, entry: Entry) -> None:
         table.unsettle(entry.path, entry.part)
 
 
+def note_return(writer: Writer, root: bytes) -> None:
+    """While a folder was out of sight, its documents may have been marked under another name."""
+    transaction = writer.transaction
+    for file in list(transaction.files.within(root)):
+        for entry in transaction.files.parts(file.path) if file.is_container else [file]:
+            if entry.document is not None and transaction.marks.live(entry.place).is_deletion():
+                if transaction.documents[entry.document].marks.is_empty():
+                    note_arrival(writer, entry)
+                else:
+                    transaction.marks.unsettle(entry.path, entry.part)
+
+
 def note_departure(writer: Writer, entry: Entry) -> None:
     table = writer.transaction.marks
     if table and not table.live(entry.place).is_deletion():
@@ -48,13 +60,8 @@ def settle(writer: Writer) -> None:
     if not transaction.marks.unsettled():
         return
     case = Inquiry(transaction)
-    events = case.verdict().events
-    for event in events:
+    for event in case.verdict().events:
         writer.record(event)
-    for address in {*transaction.marks.unsettled(), *(event.place.address for event in events)}:
-        entry = transaction.files.get(*address)
-        if entry and entry.document is not None and entry.place not in case.present:
-            transaction.files.distrust(entry)  # if its drive returns, it must be looked at again
     for place, entry in case.present.items():
         assert entry.document is not None
         record = transaction.documents[entry.document]
