@@ -11,6 +11,7 @@ from lisd.ingest.bulk import BulkLoad
 from lisd.ingest.describe import SMALL_COLLECTION, describe
 from lisd.ingest.progress import Progress, quiet
 from lisd.ingest.reconcile import executor_or_local
+from lisd.ingest.subjects.upkeep import tend
 from lisd.ingest.writer import Writer, write
 from lisd.store.columns import PENDING
 from lisd.store.locks import writer_waits
@@ -68,6 +69,7 @@ def drain(store: Store, progress: Progress = quiet, executor: Executor | None = 
                 load.run(workers, report)
             bulk_pays = load.got_somewhere
         left = describe_some(store)
+    tend(store, progress)
 
 
 def describe_soon(store: Store, documents: BitMap) -> None:

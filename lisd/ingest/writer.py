@@ -12,6 +12,8 @@ from lisd.ingest.facets import facets
 from lisd.ingest.hidden import HIDDEN_TOPIC, documents_concerned
 from lisd.ingest.keyterms import ESTABLISHED
 from lisd.ingest.lexicon import Lexicon
+from lisd.ingest.subjects.filing import follow
+from lisd.ingest.subjects.naming import renew_names
 from lisd.model.settings import Settings, load_settings
 from lisd.store import sequences
 from lisd.store.attributes import term_attribute
@@ -80,6 +82,7 @@ class Writer:
         self.entailment = transaction.facts.entailment()
         self.deadline = time.monotonic() + WORK_SECONDS
         self._added: dict[int, bytes] = {}  # sequences not yet counted into their terms
+        self._removed: list[int] = []  # documents not yet taken out of their subjects
         self._turnover = 0
         self._unsettled = False
         self.has_caught_up = bool(transaction.unapplied)  # with the journal or the settings
@@ -116,6 +119,7 @@ class Writer:
         self._undescribe(document)
         transaction.prose.delete(document)
         transaction.documents.delete(document)
+        self._removed.append(document)
         self._turnover += 1
 
     def update(self, document: int, record: Document) -> None:
@@ -141,6 +145,7 @@ class Writer:
         """Afterwards no table holds a word or a tag that only removed documents had."""
         self.settle()
         self.lexicon.sweep()
+        renew_names(self.transaction)
         columns, lattice = self.transaction.columns, self.transaction.lattice_writer
         self.transaction.tag_attributes.drop(
             lambda tag, attribute: not (columns.get(("tag", tag)) or lattice.column(attribute))
@@ -176,7 +181,8 @@ class Writer:
                 self._undescribe(document)
                 pending.add(document)
             pending |= having
-        self._added, self._turnover, self._unsettled = {}, 0, False
+        follow(transaction, self._removed, self._added)
+        self._added, self._removed, self._turnover, self._unsettled = {}, [], 0, False
 
     def _put_record(
         self, document: int, record: Document, old: list[Facet], new: list[Facet]

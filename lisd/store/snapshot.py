@@ -21,6 +21,7 @@ from lisd.store.postings import Index
 from lisd.store.prose import Prose, ProseTable
 from lisd.store.quantities import Quantities
 from lisd.store.recurrences import Recurrences
+from lisd.store.subjects import Subjects
 from lisd.store.table import number_key
 from lisd.store.userdata import Facts, MarksTable
 from lisd.store.vocabulary import Vocabulary
@@ -151,6 +152,10 @@ class Snapshot:
     def lattice(self) -> LatticeReader:
         tables = self._tables
         return LatticeReader(tables["rows"], tables["extents"], tables["concepts"])
+
+    @cached_property
+    def subjects(self) -> Subjects:
+        return Subjects(self._tables["subjects"])
 
     def about(self, attribute: int) -> BitMap:
         """The documents that `about:` finds for a key term. The bitmap is shared: leave it be."""

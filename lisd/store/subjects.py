@@ -44,6 +44,11 @@ def path_below(parent: str, name: str) -> str:
     return f"{parent}/{name}" if parent else name
 
 
+def restates(label: str, path: str) -> bool:
+    """Whether a key term has only words that the names in a path have."""
+    return set(label.split()) <= set(path.replace("/", " ").split())
+
+
 def _level_key(parent: str) -> bytes:
     return b"s" + bounded(encode(parent)) + b"\0"
 

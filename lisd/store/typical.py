@@ -1,32 +1,57 @@
 # mypyc: compile
 """The key terms that best stand for a set of documents."""
 
+from math import sqrt
 from typing import Final
 
+from librt.vecs import vec
+from mypy_extensions import i64
 from pyroaring import BitMap
 
+from lisd.model.best import best
+from lisd.store.attributes import is_phrase
 from lisd.store.sequences import Tally
 from lisd.store.snapshot import Snapshot
 
-_SAMPLE: Final = 150  # documents in which candidates are sought; they are then counted in all
+_SAMPLE: Final = 200  # documents
 _CANDIDATES: Final = 3  # for each term wanted
+# What a document's vote is worth, beside that for its best key term. These were chosen by reading
+# the maps of notes, posts, news and manuals.
+_HALF_AT_RANK: Final = 12.0
+_ENTAILED: Final = 0.65  # for a word of one of its phrases
+_PHRASE: Final = 1.1  # so that `crude oil` wins over a `crude` that hardly ever stands alone
 
 
 def typical_attributes(
     snapshot: Snapshot, documents: BitMap, among: BitMap, most: int
 ) -> list[int]:
-    """Those that many of the documents have, and few others `among` some more. The best first."""
+    """Those that many of the documents are about, and few others `among` more. The best first."""
     sample = documents.to_array()[:: len(documents) // _SAMPLE + 1]
-    descriptions = [snapshot.topics_of(document) for document in sample]
-    tally = Tally(sum([len(description) for description in descriptions]))
-    for description in descriptions:
-        for found in description:
-            tally.add(found, 1)
-    counted = [(-tally.counts[at], tally.items[at]) for at in range(len(tally.items))]
-    candidates = [attribute for _, attribute in sorted(counted)]
-    scored: list[tuple[float, int]] = []
-    for attribute in candidates[: _CANDIDATES * most]:
-        extent = snapshot.about(attribute)
+    described = list(snapshot.key_terms.of_many(sample).values())
+    size = sum([len(terms.topics) for terms in described])
+    tally, votes = Tally(size), vec[float]([0.0] * size)
+    for terms in described:
+        for rank in range(len(terms.topics)):
+            position = tally.add(i64(terms.topics[rank]), 1)
+            is_own = rank < terms.count
+            votes[position] += (
+                _HALF_AT_RANK / (_HALF_AT_RANK + float(rank)) if is_own else _ENTAILED
+            )
+    candidates = vec[i64](best(votes, vec[i64](range(len(tally.items))), _CANDIDATES * most))
+    for position in candidates:
+        extent = snapshot.about(tally.items[position])
         inside = extent.intersection_cardinality(documents)
-        scored.append((-inside * inside / extent.intersection_cardinality(among), attribute))
-    return [attribute for _, attribute in sorted(scored)[:most]]
+        votes[position] *= sqrt(inside / extent.intersection_cardinality(among))
+        if is_phrase(tally.items[position]):
+            votes[position] *= _PHRASE
+    return [tally.items[position] for position in best(votes, candidates, most)]
+
+
+def without_echoes(snapshot: Snapshot, attributes: list[int]) -> list[int]:
+    """Without any that is part of an earlier one, or has an earlier one as a part."""
+    kept: dict[int, set[int]] = {}
+    for attribute in attributes:
+        units = set(snapshot.key_terms.units(attribute))
+        if not any(units <= earlier or earlier <= units for earlier in kept.values()):
+            kept[attribute] = units
+    return list(kept)

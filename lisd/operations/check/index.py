@@ -14,6 +14,7 @@ from lisd.store.columns import FREE_TERMS, FREE_WORDS, PENDING, Facet, folded
 from lisd.store.numbers import numbers_of
 from lisd.store.recurrences import Recurrences
 from lisd.store.snapshot import Snapshot
+from lisd.store.subjects import FILING, SUBJECT
 
 
 def check_documents(snapshot: Snapshot) -> Iterator[str]:
@@ -34,6 +35,7 @@ def check_documents(snapshot: Snapshot) -> Iterator[str]:
     for place in places.values():
         yield f"documents: {place.path!r} leads to no document"
     stored = {f: column for f, column in snapshot.columns if f not in (FREE_TERMS, FREE_WORDS)}
+    stored = {f: column for f, column in stored.items() if f[0] not in (SUBJECT, FILING)}
     if not stored.pop(PENDING, BitMap()) <= snapshot.everything:
         yield "queue: it holds documents that do not exist"
     for field, value in stored.keys() | expected.keys():

@@ -1,14 +1,15 @@
 """The subjects of the library or of a result, as an outline."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 from pyroaring import BitMap
 
 from lisd.query.language.syntax import Node, Value, all_of, conditions, to_text
 from lisd.query.search.evaluate import Evaluator
 from lisd.store.columns import Column
-from lisd.store.subjects import SUBJECT
-from lisd.store.typical import typical_attributes
+from lisd.store.subjects import SUBJECT, restates
+from lisd.store.typical import typical_attributes, without_echoes
 
 _LEVELS = 2
 _TERMS = 5
@@ -63,9 +64,8 @@ def _level(evaluator: Evaluator, hits: BitMap, parent: str) -> list[Column]:
 
 
 def _terms(evaluator: Evaluator, subject: Column, among: BitMap) -> tuple[str, ...]:
-    names = subject.value.split("/")
-    attributes = typical_attributes(
-        evaluator.snapshot, subject.documents, among, _TERMS + len(names)
-    )
-    labels = [evaluator.terms.name(attribute).value for attribute in attributes]
-    return tuple([label for label in labels if label not in names][:_TERMS])
+    snapshot = evaluator.snapshot
+    attributes = typical_attributes(snapshot, subject.documents, among, 3 * _TERMS)
+    labels = map(snapshot.key_terms.label, without_echoes(snapshot, attributes))
+    news = (label for label in labels if not restates(label, subject.value))
+    return tuple(islice(news, _TERMS))
