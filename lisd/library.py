@@ -137,6 +137,7 @@ class Library:
         sort: str | None = None,
         reverse: bool = False,
         offset: int = 0,
+        fold: bool = False,
     ) -> Answer:
         """The best hits, and the ways to narrow and widen the query.
 
@@ -148,7 +149,7 @@ class Library:
             node = evaluator.parse(query, any_word)
             text = to_text(node) if any_word else query
             return answer(
-                evaluator, text, node, limit, any_word, Order(sort, reverse, offset), steps
+                evaluator, text, node, limit, any_word, Order(sort, reverse, offset, fold), steps
             )
 
     def count(self, query: str = "", *, any_word: bool = False) -> int:

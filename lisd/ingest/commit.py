@@ -76,24 +76,31 @@ def commit_labels(writer: Writer, path: bytes, part: Part) -> Result:
     return []
 
 
-def finish_container(writer: Writer, change: Change) -> Result:
+def finish_container(writer: Writer, change: Change, rules: int) -> Result:
     """It is opened again when the first of its failed parts is due."""
     files = writer.transaction.files
     if (entry := files.get(change.path)) and entry.is_container:
         retries = [part.retry for part in files.parts(change.path) if part.retry]
         retry = min(retries, key=lambda retry: retry.due, default=None)
-        files.put(entry._replace(stamp=change.stamp, reader=reader_version(""), retry=retry))
+        reader = reader_version("")
+        files.put(entry._replace(stamp=change.stamp, reader=reader, rules=rules, retry=retry))
     return []
 
 
 def commit_absence(writer: Writer, entry: Entry) -> Result:
     """Does nothing if the entry has been moved or replaced since it was found missing."""
-    transaction = writer.transaction
-    if transaction.files.get(entry.path, entry.part) != entry:
-        return []
-    removed = _discard(writer, entry)
-    if removed and not entry.part and os.path.lexists(entry.path):  # so it is now left out by rule
-        transaction.meta[MUST_PURGE] = True
+    if not entry.part and os.path.lexists(entry.path):  # so the scan passed over it
+        return commit_exclusion(writer, entry)
+    is_current = writer.transaction.files.get(entry.path, entry.part) == entry
+    return _discard(writer, entry) if is_current else []
+
+
+def commit_exclusion(writer: Writer, entry: Entry) -> Result:
+    """Of what is ignored or forgotten. Its text must not wait for the daily purge."""
+    is_current = writer.transaction.files.get(entry.path, entry.part) == entry
+    removed = _discard(writer, entry) if is_current else []
+    if removed:
+        writer.transaction.meta[MUST_PURGE] = True
     return removed
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from unicodedata import normalize
+from zlib import crc32
 
 from lisd.ingest.wildcards import compile_wildcards
 from lisd.model.settings import IGNORE_FILE
@@ -80,6 +81,16 @@ class Ignore:
             if found := self.rule(path[:end], True, end > len(root)):
                 return found
         return self.rule(path, is_dir, len(path) > len(root)) if path != b"/" else None
+
+    def excludes_member(self, archive: bytes, member: str) -> bool:
+        """The user's rules treat an archive as a folder."""
+        path = archive + b"/" + member.encode(errors="surrogatepass").replace(b"\0", b"")
+        return bool(self._rules_in(archive) and self.rule_with_parents(path, False, root=path))
+
+    def fingerprint(self, archive: bytes) -> int:
+        """Not zero, and another one when the rules for its members may have changed."""
+        rules = [rule.wording for rule in self._rules_in(archive)]
+        return crc32(repr((rules, archive if rules else b"")).encode()) or 1
 
     def has_unreadable_rules(self, folder: bytes) -> bool:
         """Such a folder's entries are all excluded."""

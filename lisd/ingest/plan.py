@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from lisd.ingest.ignore import Ignore
 from lisd.ingest.naming import is_read_alike
 from lisd.ingest.scan import Scan
 from lisd.model.reasons import Cause, Reason
@@ -23,6 +24,7 @@ class Change:
     before: Entry | None  # the store's entry for this path
     reason: Reason | None = None  # set if the scan already knows that it is no document
     origin: Entry | None = None  # a missing file that had its inode
+    has_new_rules: bool = False  # it is an archive, of which other members may now be ignored
 
     @property
     def size(self) -> int:
@@ -33,13 +35,14 @@ class Change:
         entry = self.origin or self.before
         if entry is None or entry.is_left_out or entry.stamp[1] != self.size or is_due(entry):
             return None
-        return entry if is_read_alike(entry.path, self.path) else None
+        return entry if is_read_alike(entry.path, self.path) and not self.has_new_rules else None
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
     changes: list[Change]
     gone: list[Entry]
+    ignore: Ignore
 
 
 def outermost(paths: Iterable[bytes]) -> list[bytes]:
@@ -67,8 +70,10 @@ def compare(scan: Scan, files: Files, scopes: Sequence[bytes]) -> Plan:
     for change in changes:
         change.reason = scan.reasons.get(change.path)
         change.origin = by_inode.pop(change.stamp[0], None)
+        if known := change.origin or change.before:
+            change.has_new_rules = _has_new_rules(known, change.path, scan)
     changes.sort(key=lambda change: change.path)
-    return Plan(changes, gone)
+    return Plan(changes, gone, scan.ignore)
 
 
 def is_due(entry: Entry) -> bool:
@@ -90,4 +95,8 @@ def next_retry(before: Retry | None) -> Retry:
 def _differs(entry: Entry, stamp: Stamp, scan: Scan) -> bool:
     if entry.path in scan.reasons:
         return scan.reasons[entry.path] != entry.reason
-    return stamp != entry.stamp or is_due(entry)
+    return stamp != entry.stamp or is_due(entry) or _has_new_rules(entry, entry.path, scan)
+
+
+def _has_new_rules(entry: Entry, path: bytes, scan: Scan) -> bool:
+    return entry.rules != 0 and entry.rules != scan.ignore.fingerprint(path)

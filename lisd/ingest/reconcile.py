@@ -9,6 +9,7 @@ from lisd.ingest import commit
 from lisd.ingest.batches import Batches, Step, Totals
 from lisd.ingest.extract import Extract, Job, Reading, cleaned, read
 from lisd.ingest.identity.settling import Inquiry, settle
+from lisd.ingest.ignore import Ignore
 from lisd.ingest.plan import Change, Plan, compare, is_due, outermost
 from lisd.ingest.progress import Progress, quiet
 from lisd.ingest.roots import follow_links, note_absences, note_roots, successors, unwanted_roots
@@ -88,7 +89,7 @@ class _Run:
         files = [(change, self._file_job(change)) for change in chosen if not change.reason]
         self._read("Reading", [file for file in files if file[1].size < _HEAVY])
         self._read("Reading large files", [file for file in files if file[1].size >= _HEAVY])
-        last = self._read_containers()
+        last = self._read_containers(plan.ignore)
         last += [partial(commit.commit_oddity, change=c) for c in chosen if c.reason]
         if is_all := len(chosen) == len(plan.changes):
             last += [partial(commit.commit_absence, entry=entry) for entry in plan.gone]
@@ -148,7 +149,7 @@ class _Run:
             step = partial(commit.commit_reading, change=change, job=job, reading=reading)
             yield step, found.analysis.size if isinstance(found, Extract) else 0
 
-    def _read_containers(self) -> list[Step]:
+    def _read_containers(self, ignore: Ignore) -> list[Step]:
         """Reads their new and changed parts, and returns the steps that finish them."""
         jobs: list[tuple[Change, Job]] = []
         last: list[Step] = []
@@ -158,7 +159,9 @@ class _Run:
                 stored = {entry.part: entry for entry in snapshot.files.parts(path)}
                 for part in parts:
                     entry = stored.pop(part.name, None)
-                    if entry is None or entry.digest != part.digest:
+                    if part.file_name and ignore.excludes_member(path, part.name):
+                        last += [partial(commit.commit_exclusion, entry=entry)] if entry else []
+                    elif entry is None or entry.digest != part.digest:
                         jobs.append((change, Job(path, part.size, modified, part=part)))
                     elif is_due(entry):
                         texts = self._recognitions.texts(entry.pictures)
@@ -166,7 +169,8 @@ class _Run:
                     elif _labels(snapshot, entry) != cleaned(part.tags):
                         last.append(partial(commit.commit_labels, path=path, part=part))
                 last += [partial(commit.commit_absence, entry=entry) for entry in stored.values()]
-                last.append(partial(commit.finish_container, change=change))
+                rules = ignore.fingerprint(path) if any(part.file_name for part in parts) else 0
+                last.append(partial(commit.finish_container, change=change, rules=rules))
         self._containers.clear()
         self._read("Reading mail and archives", jobs)
         return last

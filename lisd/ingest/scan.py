@@ -26,6 +26,7 @@ _TICK = _SECOND // 100  # the kernel's file times may lag this much
 
 @dataclass
 class Scan:
+    ignore: Ignore
     stamps: dict[bytes, Stamp] = field(default_factory=dict)
     reasons: dict[bytes, Reason] = field(default_factory=dict)  # for those that are no documents
     unavailable: dict[bytes, str] = field(default_factory=dict)  # folders whose index is kept
@@ -91,7 +92,7 @@ class Scanner:
         self._roots = roots
         self._store = store
         self._ignore = Ignore(roots, patterns)
-        self._scan = Scan()
+        self._scan = Scan(self._ignore)
 
     def scan(self, scopes: Sequence[bytes]) -> Scan:
         """Everything at or below the given paths, none of which lies within another."""

@@ -43,6 +43,7 @@ class Entry(NamedTuple):
     reader: int = 0  # the version of the reader for that type
     uid: bytes = b""
     member: str = ""  # a part's own file name, if it has one
+    rules: int = 0  # for an archive, a fingerprint of the ignore rules that its members met
     retry: Retry | None = None
     pictures: tuple[str, ...] = ()  # the keys of those that need OCR
     unread: tuple[str, ...] = ()  # those of them that its text does not have yet

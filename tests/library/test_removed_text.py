@@ -1,6 +1,7 @@
 """Removed text leaves the store's files, and no backup has it."""
 
 import time
+import zipfile
 
 import pytest
 
@@ -90,3 +91,15 @@ def test_an_interrupted_forget_is_finished_by_the_next_write(home, secret, then,
     else:
         home.run(then, *[secret][: then == "forget"])
     assert traces(home.store) == []
+
+
+def test_a_new_rule_reaches_into_an_archive(home):
+    with zipfile.ZipFile(home / "backup.zip", "w") as archive:
+        archive.writestr("private/diary.txt", WORDS[0])
+        archive.writestr("plan.txt", "violin")
+    home.index()
+    home.write(".lisdignore", "private/")
+    home.index()
+    assert (home.hits(), traces(home.store)) == ({"backup.zip#plan.txt"}, [])
+    (home / ".lisdignore").unlink()
+    assert home.index().added == 1

@@ -95,15 +95,17 @@ class _Case:
         live = [marks for marks in known if marks.is_live]
         # Marks that are on the move know better than those that they once left behind.
         moving = {marks.trail.lineage for marks in live if marks.place not in here}
-        retired = [m for m in known if not m.is_live and m.trail.lineage not in moving]
-        sure = [both(same_file, same_address), *(both(same_file, end) for end in ends)]
-        self._take(live + retired, seen, [*sure, same_file, same_address], proves=True)
-        if not any(sighting.place in self._own for sighting in seen):
-            live = live or list({m.trail.lineage: m for m in reversed(retired)}.values())
+        retired = [marks for marks in known if not marks.is_live]
+        settled = [marks for marks in retired if marks.trail.lineage not in moving]
+        sure = [both(same_file, end) for end in (same_address, *ends)] + [same_file, same_address]
+        self._take(live + settled, seen, sure, proves=True)
+        if not (live or any(sighting.place in self._own for sighting in seen)):
+            live = list({marks.trail.lineage: marks for marks in reversed(retired)}.values())
         if seen[0].trace.size == 0:  # all empty files are equal, which says nothing
             self._take(live, [sighting for sighting in seen if sighting.is_new], ends)
         else:
             self._take(live, seen, [*ends, *_LAST_RESORTS])
+        self._take(retired, seen, sure, proves=True)
 
     def _take(
         self, known: list[Marks], seen: list[Sighting], clues: list[Clue], proves: bool = False

@@ -65,8 +65,7 @@ class Wording:
             words = [self._words[code] for code in codes]
             return sum(_weight(word, documents_with(word)) for word in words)
 
-        figures = [{code for code in codes if code & _FIGURE} for codes in (old, new)]
-        if _is_filled_in_anew(*figures, weight):
+        if _is_filled_in_anew(_figures(old), _figures(new), weight):
             return Likeness(0.0, common)
         replaced = min(len(gained), len(old - shared)) - 1  # any edit may replace one
         cost = weight(gained) * replaced / len(gained) if replaced > 0 else 0.0
@@ -85,6 +84,10 @@ def _is_filled_in_anew(old: set[int], new: set[int], weight: Callable[[set[int]]
     """Of two sets of figures. However long a form is, other numbers make it another document."""
     replaced = min(len(new - old), len(old - new))
     return replaced >= 2 and replaced * _FIGURE_WEIGHT >= weight(old & new) / 2
+
+
+def _figures(codes: set[int]) -> set[int]:
+    return {code for code in codes if code & _FIGURE}
 
 
 def _code(word: str) -> int:
