@@ -1,7 +1,10 @@
 import os
+import random
 import subprocess
 import sys
 import threading
+
+from homes import prose
 
 from lisd import Library
 
@@ -234,3 +237,19 @@ def test_more_steps_and_another_order(add, browse):
         assert order(user) == list(range(12))
 
     browse(scenario)
+
+
+def test_a_whole_subject_is_tagged_with_one_key(add, browse, library):
+    source = random.Random(0)
+    add({f"{number}.txt": prose(source) for number in range(60)})
+    first = library.query().refinements[0]
+
+    async def scenario(user):
+        await user.sees("Subjects")
+        user.press("tab", "t")
+        await user.sees(f"Tag the {first.count} documents of {first.add}")
+        user.press("'mine'", "enter")
+        await user.sees(f"Tagged {first.count} documents mine")
+
+    browse(scenario)
+    assert set(library.paths("tag:mine")) == set(library.paths(first.add))

@@ -110,7 +110,7 @@ def test_every_way_on_is_true_when_run(world):
         assert answer.broader or len(hits) == library.count(), text
         if answer.refinements and len(queue) < 60:
             queue.append(f"({text}) {source.choice(answer.refinements).add}")
-    assert kinds - {"field", "subject"} == {"topic", "tag", "folder", "type", "date", "rest"}
+    assert kinds - {"field"} == {"subject", "topic", "tag", "folder", "type", "date", "rest"}
 
 
 def test_related_is_ordered_by_exactly_what_is_shared(world):

@@ -226,3 +226,14 @@ def test_a_key_phrase_does_not_restate_its_words(home):
     assert 'about:"crude oil"' in offered("oil")
     assert 'about:"crude oil"' not in offered("oils crude")
     assert "crude oil -tanker" in queries(home.library.query('about:"crude oil" -tanker').broader)
+
+
+def test_a_large_result_offers_subjects_first(home):
+    home.fill(60)
+    home.index()
+    steps = home.library.query().refinements
+    subjects = [step for step in steps if step.kind == "subject"]
+    assert len(subjects) > 1 and list(steps[: len(subjects)]) == subjects
+    assert all(home.library.count(step.add) == step.count for step in subjects)
+    assert not adds(home.library.query(subjects[0].add), "subject")
+    assert home.run("query").stdout.startswith(home.run("map").stdout)
