@@ -27,7 +27,7 @@ from lisd.text.repair.collocates import (
     collocates_in_texts,
 )
 from lisd.text.repair.ngrams import read_ngrams
-from lisd.text.repair.table import table_line
+from lisd.text.repair.splitter import Scores
 from lisd.text.words import words as read_words
 
 _DOCUMENTS_AT_ONCE = 500
@@ -47,6 +47,7 @@ class PairReason:
     words: tuple[str, str]
     related: bool
     reason: str
+    scores: Scores | None = None  # only from Hall's method
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +56,7 @@ class StemExplanation:
     groups: list[list[str]]
     language: str
     context: dict[str, list[str]]  # each word's relatives by the evidence, before any override
-    pairs: list[PairReason]  # none if the evidence has no doubt about the cluster
+    pairs: list[PairReason]  # none if the evidence says nothing of the cluster
     overrides: list[str]  # as they would be typed after `lisd stems`
 
 
@@ -138,8 +139,7 @@ class Stems:
         else:
             collocates = collocates_in_texts(self._english_texts(), wanted)
         evidence = collocate_evidence(collocates, clusters.values())
-        judged = ((stem, evidence.judge(stem, clusters[stem])) for stem in sorted(clusters))
-        lines = [table_line(stem, clusters[stem], pairs) for stem, pairs in judged if pairs]
+        lines = [line for stem in sorted(clusters) if (line := evidence.line(stem, clusters[stem]))]
         self._record([(COLLOCATES, *lines)], withdrawn=earlier)
         return self.clusters(only_split=True)
 
@@ -233,7 +233,9 @@ def _explanation(snapshot: Snapshot, cluster: Cluster) -> StemExplanation:
         if language == "en" and grouping.evidence:
             explained = explain_split(stem, words, grouping.evidence)
             context |= explained.context
-            pairs += [PairReason(pair, j.related, j.reason) for pair, j in explained.pairs.items()]
+            pairs += [
+                PairReason(p, j.related, j.reason, j.scores) for p, j in explained.pairs.items()
+            ]
     overrides = grouping.overrides_of(cluster.stem, language)
     typed = [" ".join(override).removeprefix("stems ") for override in overrides]
     return StemExplanation(cluster.stem, cluster.groups, language, context, pairs, typed)

@@ -180,6 +180,12 @@ def test_halls_method_learns_from_the_library_or_from_ngrams(home, library, tmp_
     library.rebuild()
     assert all("arms" not in text for text in hits(library, "arm"))
     assert library.stems.explain("arm")[0].pairs[0].reason == "they share few collocates"
+    [apart] = json.loads(home.run("stems", "explain", "arm", "--json").stdout)["pairs"]
+    assert apart["scores"]["dice"] < 0.1
+    assert apart["scores"]["range"] > apart["scores"]["limit"]
+    whole = home.run("stems", "explain", "wing").stdout.decode()
+    assert "A stem is doubted above" in whole
+    assert "wing = wings: the stem is not doubted (Dice " in whole
     use(library, "table")
     assert library.stems.clusters(only_split=True) == []
     assert library.check() == []

@@ -1,6 +1,7 @@
 """Hall's method, against the worked example of his thesis (tables 5.2 to 5.6)."""
 
 import gzip
+from dataclasses import astuple
 from itertools import combinations
 
 import pytest
@@ -19,6 +20,7 @@ from lisd.text.repair.collocates import (
     score_range,
 )
 from lisd.text.repair.ngrams import read_ngrams
+from lisd.text.repair.table import TableEvidence
 
 WORDS = ["experiment", "experiments", "experience", "experiences"]
 PAIRS = list(combinations(WORDS, 2))
@@ -61,6 +63,24 @@ def test_tables_5_5_and_5_6_give_two_concepts(halls_collocates):
     extents = {frozenset(concept.extent) for concept in concepts(Context(explained.context))}
     assert extents - {frozenset(), frozenset(WORDS)} == {frozenset(WORDS[:2]), frozenset(WORDS[2:])}
     assert explained.groups == [WORDS[2:], WORDS[:2]]
+
+
+@pytest.mark.parametrize("limit", [WIDEST, 7.0], ids=["doubted", "left whole"])
+def test_a_verdict_carries_the_scores_of_tables_5_2_to_5_4(halls_collocates, limit):
+    pairs = CollocateEvidence(halls_collocates, CHANCE, limit).judge("experi", WORDS)
+    for pair in PAIRS:
+        wanted = TABLE_5_2[pair], TABLE_5_3[pair], TABLE_5_4[pair], 6.76, limit
+        assert astuple(pairs[pair].scores) == pytest.approx(wanted, abs=0.06)
+
+
+def test_verdicts_that_were_kept_without_scores_still_hold():
+    evidence = TableEvidence(["arm\tarm armed arms\t1c2"], "")
+    assert split_cluster("arm", ["arm", "armed", "arms"], evidence) == [["arm"], ["armed", "arms"]]
+
+
+def test_a_rare_word_is_not_written_down(halls_collocates):
+    evidence = CollocateEvidence(halls_collocates, CHANCE, WIDEST)
+    assert "experimented" not in evidence.line("experi", [*WORDS, "experimented"])
 
 
 def test_a_narrow_range_leaves_the_cluster_whole(halls_collocates):

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from lisd.operations.stems import Cluster, StemExplanation
+from lisd.operations.stems import Cluster, PairReason, StemExplanation
 from lisd_cli.output import message, plural, safe, styled, write, write_json
 from lisd_cli.session import Json, open_library
 
@@ -93,6 +93,13 @@ def _write_cluster(cluster: Cluster | StemExplanation) -> None:
     write(f"{styled(name, 'bold')}: {safe(groups)}")
 
 
+def _reason(pair: PairReason) -> str:
+    if (scores := pair.scores) is None:
+        return pair.reason
+    figures = f"Dice {scores.dice:.2f}, z {scores.z:+.2f}, normalised {scores.normalised:+.2f}"
+    return f"{pair.reason} ({figures})"
+
+
 def _write_explanation(explanation: StemExplanation) -> None:
     _write_cluster(explanation)
     words = list(explanation.context)
@@ -102,9 +109,12 @@ def _write_explanation(explanation: StemExplanation) -> None:
         crosses = "".join("  ×" if other in relatives else "  ·" for other in words)
         write(f"{number:2} {safe(word):{width}}{crosses}")
     write()
+    scored = [pair.scores for pair in explanation.pairs if pair.scores]
+    for span, limit in dict.fromkeys((scores.range, scores.limit) for scores in scored):
+        write(f"The z-scores have a range of {span:.2f}. A stem is doubted above {limit:.2f}.")
     for pair in explanation.pairs:
         sign = " = " if pair.related else " ≠ "
-        write(f"{safe(sign.join(pair.words))}: {styled(pair.reason, 'dim')}")
+        write(f"{safe(sign.join(pair.words))}: {styled(_reason(pair), 'dim')}")
     if not explanation.pairs:
         write("No evidence sets any of these words apart from others with its stem.")
     for override in explanation.overrides:

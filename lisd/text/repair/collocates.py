@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean, pstdev
 
-from lisd.text.repair.inflection import nearest_form
-from lisd.text.repair.splitter import Judgement, Pair
+from lisd.text.repair.splitter import Judgement, Pair, Scores
+from lisd.text.repair.table import TableEvidence, scored_line
 
 Collocates = Mapping[str, frozenset[str]]
 
@@ -95,21 +95,21 @@ class CollocateEvidence:
     chance: Spread  # of the similarity of random pairs
     widest: float
 
-    def judge(self, stem: str, words: Sequence[str]) -> Mapping[Pair, Judgement]:
+    def line(self, stem: str, words: Sequence[str]) -> str | None:
+        """The verdicts as a line of a table, if two of the words have enough collocates."""
         similarity = _similarity(self.collocates, words)
-        if not similarity or score_range(similarity, self.chance) <= self.widest:
-            return {}
-        scores = normalised(similarity, self.chance)
-        seen = [word for word in words if word in self.collocates]
+        if not similarity:
+            return None
+        width = score_range(similarity, self.chance)
+        scores = {
+            pair: Scores(similarity[pair], self.chance.z(similarity[pair]), own, width, self.widest)
+            for pair, own in normalised(similarity, self.chance).items()
+        }
+        return scored_line(stem, [word for word in words if word in self.collocates], scores)
 
-        def judge_pair(pair: Pair) -> Judgement:
-            if pair not in scores:
-                together = nearest_form(pair[0], seen) == nearest_form(pair[1], seen)
-                return Judgement(together, "one is rare, and goes with the nearest spelling")
-            reason = f"Dice {similarity[pair]:.2f}, normalised {scores[pair]:+.2f}"
-            return Judgement(scores[pair] >= 0, reason)
-
-        return {pair: judge_pair(pair) for pair in combinations(words, 2)}
+    def judge(self, stem: str, words: Sequence[str]) -> Mapping[Pair, Judgement]:
+        line = self.line(stem, words)
+        return TableEvidence([line], "they share few collocates").judge(stem, words) if line else {}
 
 
 def _similarity(collocates: Collocates, words: Sequence[str]) -> dict[Pair, float]:

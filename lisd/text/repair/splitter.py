@@ -12,18 +12,30 @@ Pair = tuple[str, str]
 
 
 @dataclass(frozen=True)
+class Scores:
+    """The figures behind a verdict of Hall's method on two words."""
+
+    dice: float  # of their collocates
+    z: float  # the same, against random pairs
+    normalised: float  # the same, against their stem's other scores
+    range: float  # of their stem's z-scores
+    limit: float  # a stem with a wider range is doubted
+
+
+@dataclass(frozen=True)
 class Judgement:
     """Whether two words belong together, and why."""
 
     related: bool
     reason: str
+    scores: Scores | None = None
 
 
 class Evidence(Protocol):
     """A source of relatedness."""
 
     def judge(self, stem: str, words: Sequence[str]) -> Mapping[Pair, Judgement]:
-        """A judgement of each pair of the sorted words, or none if it has no doubt about them."""
+        """A judgement of each pair of the sorted words, or none if it has nothing to say."""
 
 
 @dataclass(frozen=True)

@@ -7,23 +7,28 @@ It has a sorted line for each Porter stem whose dictionary words are not all rel
 The second field lists families, each a word and its inflections between commas. Inflections
 that `family_of` finds by itself are left out. The third lists related families by number,
 with a key of `REASONS` between the two, as in `0w2`.
+
+Hall's verdicts are kept in the same form, with a word to each family. A fourth field then has the
+`Scores` of every pair, as in `0,2,0.39,2.62,-0.53,6.76,4.15`.
 """
 
 import os
 import re
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
+from dataclasses import astuple, replace
 from functools import cache
 from itertools import combinations
 
 from lisd.text.repair.inflection import nearest_form, possible_bases
-from lisd.text.repair.splitter import Judgement, Pair
+from lisd.text.repair.splitter import Judgement, Pair, Scores
 
 REASONS = {
     "d": "one is regularly derived from the other",
     "w": "WordNet links their usual senses",
     "m": "close in meaning",
     "c": "they share many collocates",
+    "n": "the stem is not doubted",
 }
 
 _FILE = os.path.join(os.path.dirname(os.path.dirname(__file__)), "data", "relatedness.tsv")
@@ -43,7 +48,7 @@ class TableEvidence:
         at = bisect_left(self._lines, stem)
         if at == len(self._lines) or not self._lines[at].startswith(stem + "\t"):
             return {}
-        _, listed, linked = self._lines[at].split("\t")
+        _, listed, linked, *scored = self._lines[at].split("\t")
         numbers = {w: n for n, family in enumerate(listed.split()) for w in family.split(",")}
         families = {w: n for w in words if (n := family_of(w, numbers)) is not None}
         if len(set(families.values())) < 2:
@@ -52,14 +57,19 @@ class TableEvidence:
             frozenset((int(first), int(second))): Judgement(True, REASONS[reason])
             for first, reason, second in re.findall(r"(\d+)(\D)(\d+)", linked)
         }
+        for entry in " ".join(scored).split():
+            first, second, *figures = entry.split(",")
+            both = frozenset((int(first), int(second)))
+            scores = Scores(*map(float, figures))
+            links[both] = replace(links.get(both, self._unrelated), scores=scores)
         hosts = {word: nearest_form(word, families) for word in words if word not in families}
 
         def judge_pair(first: str, second: str) -> Judgement:
+            both = frozenset(families[hosts.get(word, word)] for word in (first, second))
+            found = _INFLECTED if len(both) == 1 else links.get(both, self._unrelated)
             if first in hosts or second in hosts:
-                together = hosts.get(first, first) == hosts.get(second, second)
-                return _UNLISTED if together else _UNKNOWN
-            both = frozenset((families[first], families[second]))
-            return _INFLECTED if len(both) == 1 else links.get(both, self._unrelated)
+                return _UNLISTED if found.related else _UNKNOWN
+            return found if first in numbers and second in numbers else replace(found, scores=None)
 
         return {pair: judge_pair(*pair) for pair in combinations(words, 2)}
 
@@ -71,11 +81,17 @@ def family_of(word: str, numbers: Mapping[str, int]) -> int | None:
     return next((numbers[base] for base, _ in possible_bases(word) if base in numbers), None)
 
 
-def table_line(stem: str, words: Sequence[str], pairs: Mapping[Pair, Judgement]) -> str:
+def scored_line(stem: str, words: Sequence[str], scores: Mapping[Pair, Scores]) -> str:
     """A line that keeps what collocates said of some words, so that they need not be kept."""
-    related = [pair for pair, judgement in pairs.items() if judgement.related]
-    links = " ".join(f"{words.index(first)}c{words.index(second)}" for first, second in related)
-    return f"{stem}\t{' '.join(words)}\t{links}"
+    links, entries = [], []
+    for pair, found in scores.items():
+        first, second = map(words.index, pair)
+        if found.range <= found.limit:
+            links.append(f"{first}n{second}")
+        elif found.normalised >= 0:
+            links.append(f"{first}c{second}")
+        entries.append(f"{first},{second}," + ",".join(f"{x:.2f}" for x in astuple(found)))
+    return "\t".join([stem, *map(" ".join, (words, links, entries))])
 
 
 @cache
