@@ -28,7 +28,7 @@ def typical_attributes(
     """Those that many of the documents are about, and few others `among` more. The best first."""
     sample = documents.to_array()[:: len(documents) // _SAMPLE + 1]
     described = list(snapshot.key_terms.of_many(sample).values())
-    size = sum([len(terms.topics) for terms in described])
+    size: i64 = sum([len(terms.topics) for terms in described])
     tally, votes = Tally(size), vec[float]([0.0] * size)
     for terms in described:
         for rank in range(len(terms.topics)):
