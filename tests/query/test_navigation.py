@@ -207,7 +207,8 @@ def test_copies_are_one_entry(home):
         home.write(name, text)
     home.write("c.txt", "tomato soup with garlic")
     home.index()
-    answer = home.library.query("tomato")
+    answer = home.library.query("tomato", fold=True)
+    assert len(home.json("query", "tomato")["documents"]) == 3
     assert (answer.count, sorted(hit.copies for hit in answer.documents)) == (3, [0, 1])
     assert home.hits("is:duplicate") == {"a.txt", "b.txt"}
     assert b"+1 copy" in home.run("query", "tomato").stdout

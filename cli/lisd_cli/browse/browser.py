@@ -220,6 +220,7 @@ class Browser(TypeaheadApp, inherit_bindings=False):
                 sort=view.sort,
                 reverse=view.reverse,
                 offset=place.offset,
+                fold=True,
             )
             return version, answer, not (answer.count or library.count())
 

@@ -76,6 +76,7 @@ def query(
             limit=10 if limit is None else limit,
             any_word=any_word,
             steps=steps,
+            fold=not json,
             sort=sort,
             reverse=reverse,
             offset=offset,
