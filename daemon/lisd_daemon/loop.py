@@ -54,7 +54,7 @@ class Loop:
         self._slow_lane = SlowLane[Update]()
         self._slow_paths: set[str] = set()  # where a quick update has left work
         self._is_reading_much = False  # the slow lane is at such paths
-        self._may_have_chores = False
+        self._may_have_chores = self._may_need_subjects = False
         self._version: object = None
         self._pending = 0
         self._unjudged: list[str] = []  # new documents that may get automatic tags
@@ -117,15 +117,20 @@ class Loop:
             self._poll_at = time.monotonic() + max(POLL_SECONDS, rest)
         self._mind_slow_lane()
         # A bulk load is described at its end, when the frequencies of its words are final.
-        has_work = bool(self._pending or self._unjudged) and not self._is_reading_much
+        has_work = self._pending or self._may_need_subjects or self._unjudged
         tick = _BUSY_TICK_SECONDS if self._slow_lane.is_busy else self._tick
-        if paths := self._hints.take(0 if has_work else tick):
+        if paths := self._hints.take(0 if has_work and not self._is_reading_much else tick):
             self._update(paths)
         if self._is_reading_much:
             return
         if self._pending:
             self._pending = self._upkeep.describe_some(self._hints.are_ready)
             self._rest_at = time.monotonic() + _REST_SECONDS
+        elif self._may_need_subjects:
+            if self._upkeep.tend_subjects(self._report_progress):
+                self._rest_at = time.monotonic() + _REST_SECONDS
+            else:
+                self._may_need_subjects = False
         elif self._unjudged:
             self._tag_automatically()
         elif time.monotonic() >= self._rest_at and not self._slow_lane.is_busy:
@@ -164,7 +169,8 @@ class Loop:
             if folder not in self._watchers:
                 self._watch(folder)
                 log.info("Watching %s", folder)
-        self._version, self._pending = version, self._upkeep.pending()
+        self._version = version
+        self._note_work()
         queued = f", {self._pending:,} to describe" if self._pending else ""
         notify(f"STATUS={library.count():,} documents{queued}")
 
@@ -212,12 +218,16 @@ class Loop:
         counts = report.counts() | {"skipped": len(report.skipped)}
         if changes := ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count):
             log.info("%s", changes)
-        self._pending, self._may_have_chores = self._upkeep.pending(), True
+        self._note_work()
         if self._settings.auto_tag is not None:
             self._unjudged += update.arrived
         if changes or self._rest_at == math.inf:
             self._rest_at = time.monotonic() + _REST_SECONDS
         return bool(changes)
+
+    def _note_work(self) -> None:
+        self._pending = self._upkeep.pending()
+        self._may_have_chores = self._may_need_subjects = True
 
     def _tag_automatically(self) -> None:
         some, self._unjudged = self._unjudged[:_JUDGED_AT_ONCE], self._unjudged[_JUDGED_AT_ONCE:]

@@ -13,6 +13,7 @@ from lisd.ingest.ocr_queue import has_pictures_to_read, read_pictures
 from lisd.ingest.progress import Progress
 from lisd.ingest.queue import describe_some, describe_soon, waiting
 from lisd.ingest.reconcile import reconcile
+from lisd.ingest.subjects.upkeep import tend_some
 from lisd.model.addresses import address_of
 from lisd.operations.indexing import IndexReport, remember, report
 from lisd.operations.purging import is_purge_due, purge_if_due, purge_if_urgent
@@ -63,6 +64,10 @@ class Upkeep:
         describe_soon(
             self._store, BitMap(e.document for e in entries if e and e.document is not None)
         )
+
+    def tend_subjects(self, progress: Progress) -> bool:
+        """One short step of grouping documents into subjects. Returns whether there was one."""
+        return tend_some(self._store, progress)
 
     def has_chores(self) -> bool:
         return is_purge_due(self._store) or has_pictures_to_read(self._store)

@@ -8,6 +8,7 @@ from lisd.model.errors import StoreError
 from lisd.model.marks import Marks, Place
 from lisd.operations.check.index import check_documents, check_terms, check_words
 from lisd.operations.check.lattice import check_concepts, check_descriptions
+from lisd.operations.check.subjects import check_subjects
 from lisd.operations.check.values import check_values
 from lisd.store.events import Fact
 from lisd.store.locks import writer_lock
@@ -28,6 +29,7 @@ def check(store: Store, progress: Progress | None) -> list[str]:
         check_terms,
         check_descriptions,
         check_concepts,
+        check_subjects,
     )
     problems: list[str] = []
     try:
