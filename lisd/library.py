@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from lisd.operations.undoing import Change
     from lisd.operations.upkeep import Upkeep
     from lisd.query.duplicates.groups import DuplicateGroup
-    from lisd.query.fields.histograms import Bar
+    from lisd.query.navigation.histograms import Bar
     from lisd.query.navigation.map import Map
     from lisd.query.navigation.surroundings import Surroundings
     from lisd.query.navigation.trail import Condition
@@ -214,7 +214,7 @@ class Library:
 
     def histogram(self, field: str, query: str = "") -> list[Bar]:
         """How the hits are spread over a field's dates or numbers."""
-        from lisd.query.fields.histograms import histogram
+        from lisd.query.navigation.histograms import histogram
 
         with self.store.read() as snapshot:
             evaluator = Evaluator(snapshot)

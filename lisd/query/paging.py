@@ -61,12 +61,10 @@ def _page_starts(reader: Reader) -> list[int]:
 
 def _matches(reader: Reader, snippets: Snippets) -> Iterator[Span]:
     """The matching words, at their positions in the whole text."""
-    phrases = list(range(len(snippets.wanted)))
-    for piece in range(reader.count if phrases else 0):
-        text, offset = reader.stretch(piece), reader.start(piece)
-        if snippets.matcher.may_hold(text, phrases):
-            for first, last in snippets.matcher.read(text).words:
-                yield offset + first, offset + last
+    for piece in range(reader.count if len(snippets.wanted) else 0):
+        offset = reader.start(piece)
+        for first, last in snippets.matcher.read(reader.stretch(piece)).words:
+            yield offset + first, offset + last
 
 
 def _between(reader: Reader, pieces: list[int], start: int, end: int | None) -> str:
