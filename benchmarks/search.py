@@ -42,6 +42,10 @@ def ranking(data, scratch):
     figure("MAP of --any on Cranfield", f"{value:.3f}", "0.32; goal 0.35", value >= 0.32)
 
 
+def has_topical_word(label):
+    return any(is_topical(word, "en") for word in words(label))
+
+
 def coverage(data, scratch):
     library, shares, offered = indexed(harness.reuters(data, scratch)), [], set()
     for word in sample_words(library, data, 50, 2000, 400):
@@ -51,7 +55,8 @@ def coverage(data, scratch):
         offered.update(topic.removeprefix("about:") for topic in topics)
     share = fmean(shares)
     figure("Hits covered by ten topics, 400 words", f"{share:.1%}", "60%", share >= 0.6)
-    bad = [t for t in offered if not (is_topical(t, "en") and library.count(f'"{t}"'))]
+    labels = [topic.strip('"').partition("@")[0] for topic in offered]
+    bad = [t for t in labels if not (has_topical_word(t) and library.count(f'"{t}"'))]
     figure("Stop words, numbers or stems among them", f"{len(bad)} of {len(offered)}", "0", not bad)
 
 

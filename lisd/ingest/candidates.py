@@ -140,6 +140,8 @@ class Candidates:
             return
         opens = not self._goes_on(start) or parts[start - 1] == BRIDGE
         closes = not self._goes_on(last + 1) or parts[last + 1] == BRIDGE
+        if length > 1 and parts[start + 1] == BRIDGE and not (closes or self._noun_first):
+            return  # `night of telescope`, before `time`
         worth = 1.0
         if not (opens and closes):
             worth = _AT_HEAD_OF_RUN if (opens if self._noun_first else closes) else _INSIDE_RUN

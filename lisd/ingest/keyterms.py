@@ -86,7 +86,7 @@ class Chooser:
     def _choose(
         self, prose: Prose, found: Candidates, having: vec[i64], weights: vec[float]
     ) -> list[int]:
-        """The best of the phrases and the best of the words, and then the best of what is left."""
+        """The best ones, with phrases held to their share unless places are left over."""
         most, lengths = self._most, found.lengths
         allowed = vec[i64](
             [
@@ -98,17 +98,22 @@ class Chooser:
         )
         phrases = best(weights, vec[i64]([i for i in allowed if lengths[i] > 1]), 3 * most)
         words = best(weights, vec[i64]([i for i in allowed if lengths[i] == 1]), 3 * most)
+        ranked = best(weights, vec[i64](phrases + words), 6 * most)
+        phrase_room, lone_room = int(float(most) * _PHRASE_SHARE), int(float(most) * _LONE_SHARE)
         chosen: list[int] = []
-        lone: i64 = 0
-        for index in phrases:
+        for index in ranked:
+            is_phrase = lengths[index] > 1
+            is_lone = is_phrase and having[index] == 1
             if (
-                len(chosen) < int(float(most) * _PHRASE_SHARE)
-                and (having[index] > 1 or lone < int(float(most) * _LONE_SHARE))
-                and not _adds_nothing(prose, found, having, index, chosen)
+                len(chosen) == most
+                or (is_phrase and not phrase_room)
+                or (is_lone and not lone_room)
             ):
+                continue
+            if not _adds_nothing(prose, found, having, index, chosen):
                 chosen.append(index)
-                lone += i64(having[index] == 1)
-        for index in words + phrases:
+                phrase_room, lone_room = phrase_room - is_phrase, lone_room - is_lone
+        for index in phrases:
             if len(chosen) < most and not _adds_nothing(prose, found, having, index, chosen):
                 chosen.append(index)
         return best(weights, vec[i64](chosen), most)

@@ -52,7 +52,8 @@ class KeyPhrases:
         return KeyPhrase._make(unpack(data))
 
     def __iter__(self) -> Iterator[int]:
-        return (int.from_bytes(key[1:]) for key, _ in self._table.scan(b"#"))
+        for key, _ in self._table.scan(b"#"):
+            yield int.from_bytes(key[1:])
 
     def update(self, added: dict[int, tuple[bytes, bytes]], dropped: list[int]) -> None:
         changes: dict[bytes, bytes] = {}

@@ -141,6 +141,8 @@ def _weights(snapshot: Snapshot, sample: _Sample, unwanted: list[int]) -> vec[fl
         )
         if own and fewest <= count < sample.size and attribute not in excluded:
             term = attribute_term(attribute)
+            if term is None and count == 1:
+                continue  # its words say as much, and may lead further
             having = (
                 float(count) / _PHRASE_FOCUS if term is None else float(max(frequency[term], 1))
             )
