@@ -12,7 +12,14 @@ from lisd.model.errors import LisdError, UsageError
 from lisd.model.tags import Entailment, distinct, is_below, require_tag, without
 from lisd.operations import dumps, standing
 from lisd.operations.selecting import prepare, select
-from lisd.operations.waiting import Seeker, drop, find_waiting, only_waiting, retire, taking_over
+from lisd.operations.waiting import (
+    Successors,
+    drop,
+    find_waiting,
+    only_waiting,
+    retire,
+    taking_over,
+)
 from lisd.query.fields.standing import QUERY_RULE, concluded, ruled
 from lisd.query.language.syntax import Value
 from lisd.query.locate import AnyPath, address
@@ -174,7 +181,7 @@ class Tags:
         prepare(self._store, [file] if file else [])
         with self._store.read() as snapshot:
             marks = only_waiting(snapshot, waiting)
-            heir = file or Seeker(snapshot).successor(marks)
+            heir = file or Successors(snapshot).of(marks)
         if heir is None:
             raise UsageError(f"no document resembles {os.fspath(waiting)}. Name the one it is now.")
         records = select(self._store, [heir], None)

@@ -49,7 +49,7 @@ def _covers(one: Marks, other: Marks) -> bool:
 
 
 def waiting(snapshot: Snapshot) -> tuple[Waiting, ...]:
-    seeker = Seeker(snapshot)
+    successors = Successors(snapshot)
     return tuple(
         Waiting(
             _id(marks),
@@ -57,7 +57,7 @@ def waiting(snapshot: Snapshot) -> tuple[Waiting, ...]:
             marks.place.part,
             marks.tags,
             dict(marks.fields),
-            seeker.successor(marks) if number < _MOST_SOUGHT else None,
+            successors.of(marks) if number < _MOST_SOUGHT else None,
         )
         for number, marks in enumerate(waiting_marks(snapshot))
     )
@@ -106,14 +106,14 @@ def drop(writer: Writer, dropped: list[Marks]) -> None:
         writer.record(Marks(place))
 
 
-class Seeker:
+class Successors:
     """Looks for what the decision would not attach on its own, to offer it to the user."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._sketch = cache(lambda entry: wording_of(snapshot, entry).sketch())
 
-    def successor(self, marks: Marks) -> str | None:
+    def of(self, marks: Marks) -> str | None:
         files, place, trace = self._snapshot.files, marks.place, marks.trail.trace
         if copies := files.of_kin(trace.uid or place.digest) if trace.size else ():
             return address(self._snapshot.documents[copies[0]])

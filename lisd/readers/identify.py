@@ -6,6 +6,8 @@ from importlib import import_module
 from types import ModuleType
 from typing import BinaryIO, NamedTuple
 
+from lisd.model.reasons import Cause, UnreadableError
+from lisd.readers.container import Container
 from lisd.readers.disk import DiskFile
 from lisd.readers.formats import FORMATS, TEXT, Format, Role
 from lisd.readers.kinds import HEAD, extension_of
@@ -71,3 +73,11 @@ def _row_of(head: bytes, file: BinaryIO, extension: str) -> Format:
 @cache
 def _starts() -> list[tuple[Format, re.Pattern[bytes]]]:
     return [(row, re.compile(row.start)) for row in FORMATS]
+
+
+def container_of(identified: Identified) -> Container:
+    if identified.format.role is not Role.CONTAINER:
+        raise UnreadableError("no longer a container", Cause.CHANGED)
+    identified.file.seek(0)
+    container: Container = module_of(identified.format).open_container(identified.file)
+    return container

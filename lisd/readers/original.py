@@ -14,7 +14,7 @@ from xxhash import xxh3_128_hexdigest
 from lisd.model.reasons import UnreadableError
 from lisd.readers.content import Content
 from lisd.readers.formats import Role
-from lisd.readers.identify import Identified, identify, module_of
+from lisd.readers.identify import Identified, container_of, identify, module_of
 from lisd.readers.limits import MAX_TEXT, Allowance, check_depth, check_size
 from lisd.readers.outlining import TextBuilder
 
@@ -92,8 +92,6 @@ def _read(identified: Identified, original: Original) -> Content:
 
 
 def _read_members(identified: Identified, original: Original) -> Content:
-    from lisd.readers.containers.parts import container_of
-
     check_depth(original.depth + 1)
     container = container_of(identified)
     text = TextBuilder()

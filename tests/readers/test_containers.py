@@ -16,8 +16,8 @@ import zstandard
 from xxhash import xxh3_128_digest
 
 from lisd.model.reasons import Cause, UnreadableError
-from lisd.readers import limits
-from lisd.readers.containers import compressed, container
+from lisd.readers import container, limits
+from lisd.readers.containers import compressed
 from lisd.readers.disk import DiskFile
 from lisd.readers.files import raw_part, read_file, read_part
 

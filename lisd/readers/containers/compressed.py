@@ -5,15 +5,13 @@ import gzip
 import io
 import lzma
 import os
-import zlib
 from typing import BinaryIO, cast
 
 import zstandard
 
 from lisd.model.reasons import Cause, UnreadableError
 from lisd.readers.limits import MAX_UNPACKED, MIB, check_size
-
-BAD_STREAM = (OSError, EOFError, zlib.error, lzma.LZMAError, zstandard.ZstdError)
+from lisd.readers.packing import BAD_STREAM
 
 
 def unpacked(file: BinaryIO) -> BinaryIO:

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from xxhash import xxh3_128_digest
 
-from lisd.readers.containers.container import Container, Key, Member
+from lisd.readers.container import Container, Key, Member
 from lisd.readers.formats import FIELD
 from lisd.readers.limits import MAX_MEMBER, MIB, Allowance
 from lisd.readers.mail.labels import labels_in

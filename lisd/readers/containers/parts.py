@@ -8,23 +8,15 @@ from typing import cast
 from xxhash import xxh3_128_digest
 
 from lisd.model.reasons import Cause, UnreadableError
-from lisd.readers.containers.container import Container, Key, Member
+from lisd.readers.container import Container, Key, Member
 from lisd.readers.content import Part
 from lisd.readers.disk import DiskFile
 from lisd.readers.formats import Role
-from lisd.readers.identify import Identified, identify, module_of
+from lisd.readers.identify import Identified, container_of, identify
 from lisd.readers.limits import MAX_DEPTH, Allowance
 
 Route = tuple[Member, ...]
 """A part's locator: the member that it is, after the members that hold it."""
-
-
-def container_of(identified: Identified) -> Container:
-    if identified.format.role is not Role.CONTAINER:
-        raise UnreadableError("no longer a container", Cause.CHANGED)
-    identified.file.seek(0)
-    container: Container = module_of(identified.format).open_container(identified.file)
-    return container
 
 
 def parts_of(identified: Identified) -> list[Part]:

@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import pypdfium2
 
-from lisd.readers.containers.container import Container, Key, Member, member_path
+from lisd.readers.container import Container, Key, Member, member_path
 from lisd.readers.kinds import HEAD
 from lisd.readers.limits import MAX_FILE, Allowance, check_size
 from lisd.readers.pdf.pdfium import attached_bytes, attached_name, load_pdf

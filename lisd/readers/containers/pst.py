@@ -8,7 +8,7 @@ import pypff
 from xxhash import xxh3_128_digest
 
 from lisd.model.reasons import Cause, UnreadableError
-from lisd.readers.containers.container import Container, Key, Member
+from lisd.readers.container import Container, Key, Member
 from lisd.readers.limits import MAX_MEMBER, Allowance, check_size
 from lisd.readers.mail.labels import FLAGGED
 from lisd.readers.mail.outlook import (

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from lisd.model.reasons import Cause, UnreadableError
-from lisd.readers.containers.container import Container, Key, Member, member_path, real_day
+from lisd.readers.container import Container, Key, Member, member_path, real_day
 from lisd.readers.limits import Allowance
 
 

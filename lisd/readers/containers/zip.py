@@ -1,19 +1,16 @@
 """A ZIP archive."""
 
-import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
-from zipfile import BadZipFile, ZipFile, ZipInfo
+from zipfile import ZipFile, ZipInfo
 
 from lisd.model.reasons import Cause, UnreadableError
-from lisd.readers.containers.compressed import BAD_STREAM
-from lisd.readers.containers.container import Container, Key, Member, member_path, real_day
+from lisd.readers.container import Container, Key, Member, member_path, real_day
 from lisd.readers.limits import Allowance
+from lisd.readers.packing import BAD_ZIP, ENCRYPTED
 
-BAD_ZIP = (BadZipFile, ValueError, struct.error, *BAD_STREAM)
-ENCRYPTED = 1  # bits of an entry's flags
-_NAMED_IN_UTF8 = 1 << 11
+_NAMED_IN_UTF8 = 1 << 11  # a bit of an entry's flags
 _PROGRAMS = {"aar", "apk", "egg", "ipa", "jar", "nupkg", "vsix", "war", "whl", "xpi"}
 
 

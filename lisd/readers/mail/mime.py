@@ -133,7 +133,7 @@ def _unwrapped(kind: str, data: bytes) -> bytes:
     """The MIME message in a winmail.dat or under an opaque signature; else nothing."""
     with suppress(UnreadableError):  # it then remains an attachment, found by its name
         if data.startswith(_TNEF_START):
-            from lisd.readers.mail.tnef import as_message
+            from lisd.readers.mail.winmail import as_message
 
             return as_message(data)
         if kind.endswith("pkcs7-mime"):

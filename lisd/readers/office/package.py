@@ -7,13 +7,13 @@ from xml.parsers.expat import ExpatError
 from zipfile import ZipFile
 
 from lisd.model.reasons import Cause, UnreadableError
-from lisd.readers.containers.zip import BAD_ZIP, ENCRYPTED
 from lisd.readers.content import Content
 from lisd.readers.limits import Allowance
 from lisd.readers.office import ooxml
 from lisd.readers.office.open_document import TYPES, read_open_document
 from lisd.readers.office.parts import Parts
 from lisd.readers.original import Original
+from lisd.readers.packing import BAD_ZIP, ENCRYPTED
 
 _EXTENSIONS = {"docx", "pptx", "xlsx", "epub", *TYPES.values()}
 _BAD_PACKAGE = (*BAD_ZIP, NotImplementedError, ExpatError, ParseError, LookupError)
