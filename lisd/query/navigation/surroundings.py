@@ -1,15 +1,20 @@
-"""The part of the stored lattice around a query: the concepts above, beside and below its own."""
+"""The part of the stored lattice around a query: the concepts above, beside and below its own.
+
+`about:oil` also finds documents that the lattice holds only under `crude oil`. So a concept is
+counted by its query, which asks for its whole intent: then counts never grow on the way down.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
 from pyroaring import BitMap
 
 from lisd.query.language.syntax import Group, Node, Value, all_of, conditions, to_text
 from lisd.query.navigation.concepts import Concepts, Intent
 from lisd.query.navigation.topics import divide
-from lisd.query.search.evaluate import Evaluator
+from lisd.query.search.evaluate import Evaluator, intersection
+from lisd.store.lattice import MAX_ATTRIBUTES
 
 # A diagram with more than five boxes in a row is no longer taken in at a glance.
 _MOST_IN_A_ROW = 5
@@ -17,7 +22,9 @@ _MOST_SIBLINGS = _MOST_IN_A_ROW - 1
 
 
 @dataclass(frozen=True, slots=True)
-class Concept:
+class Vertex:
+    """A concept in the diagram."""
+
     query: str
     count: int  # the hits of that query
     attributes: tuple[Value, ...]  # as few of its intent as tell it; none for the top
@@ -26,36 +33,37 @@ class Concept:
 
 @dataclass(frozen=True, slots=True)
 class Surroundings:
-    here: Concept
-    above: tuple[Concept, ...]  # upper covers
-    beside: tuple[Concept, ...]  # other lower covers of those
-    below: tuple[Concept, ...]  # lower covers, named by what they add
+    here: Vertex
+    above: tuple[Vertex, ...]  # upper covers
+    beside: tuple[Vertex, ...]  # other lower covers of those
+    below: tuple[Vertex, ...]  # lower covers, named by what they add
     within: str  # the conditions that are no attributes. Every concept's query keeps them.
 
 
 def surroundings(evaluator: Evaluator, node: Node) -> Surroundings | None:
-    """A plain word stands at its key term, if it is one. None if the query has no hits."""
-    if not evaluator.documents(node):
+    """A plain word stands at its key term, if it is one. None if no hit is in the lattice."""
+    if not evaluator.documents(node).intersect(evaluator.snapshot.lattice.described()):
         return None
-    attributes, others = _placed(evaluator, node)
-    view = _View(evaluator, others)
-    here = view.closure(attributes)
-    if here is None:  # no hit has a description yet
-        return None
-    above = view.largest(view.covers(here))
-    below = view.largest(_first(view.lower_covers(here), _MOST_IN_A_ROW))
-    # The other parents of the subconcepts come first, since they close the diagram's diamonds.
-    candidates = chain(*map(view.covers, below), *map(view.lower_covers, above))
-    siblings = (c for c in candidates if c != here and not set(view.covers(c)).isdisjoint(above))
-    beside = _first(siblings, _MOST_SIBLINGS)
-    queries = {intent: to_text(view.query(intent)) for intent in (here, *above, *beside, *below)}
+    view, here = _placed(evaluator, node)
+    hits = view.hits(here)
+    above, below = view.largest(view.covers(here)), view.largest(view.lower_covers(here))
 
-    def described(intent: Intent, known: Intent = ()) -> Concept:
-        names = [name for name in view.concepts.conditions(intent) if isinstance(name, Value)]
-        return Concept(
+    def siblings(candidates: Iterable[Intent]) -> Iterator[Intent]:
+        for intent in candidates:
+            others = view.hits(intent)
+            if not (others <= hits or hits <= others or set(view.covers(intent)).isdisjoint(above)):
+                yield intent
+
+    # Other parents of the subconcepts close the diamonds that make a lattice more than a tree.
+    parents = view.largest(siblings(chain(*map(view.covers, below))))[: _MOST_SIBLINGS // 2]
+    beside = _first(chain(parents, siblings(chain(*map(view.lower_covers, above)))), _MOST_SIBLINGS)
+    queries = {intent: view.query(intent) for intent in (here, *above, *beside, *below)}
+
+    def described(intent: Intent, known: Intent = ()) -> Vertex:
+        return Vertex(
             queries[intent],
             len(view.hits(intent)),
-            tuple(name for name in names if name not in map(evaluator.name, known)),
+            tuple(evaluator.name(a) for a in view.generator(intent) if a not in known),
             tuple(queries[cover] for cover in view.covers(intent) if cover in queries),
         )
 
@@ -64,23 +72,22 @@ def surroundings(evaluator: Evaluator, node: Node) -> Surroundings | None:
         tuple(map(described, above)),
         tuple(map(described, beside)),
         tuple(described(intent, here) for intent in below),
-        to_text(all_of(others)),
+        view.query(()),
     )
 
 
-def _placed(evaluator: Evaluator, node: Node) -> tuple[list[int], list[Node]]:
-    """The query's attributes, as far as some hit is described by them all, and its other parts."""
-    attributes: list[int] = []
-    others: list[Node] = []
-    left = evaluator.documents(node)
-    for part in conditions(node):
-        attribute = _attribute(evaluator, part)
-        if attribute is not None and left.intersect(evaluator.column(attribute)):
-            attributes.append(attribute)
-            left = left & evaluator.column(attribute)
-        else:
-            others.append(part)
-    return attributes, others
+def _placed(evaluator: Evaluator, node: Node) -> tuple["_View", Intent]:
+    """At as many of the query's leading attributes as have a concept with just their hits."""
+    parts = conditions(node)
+    attributes = {p: a for p in parts if (a := _attribute(evaluator, p)) is not None}
+    placed = dict(islice(attributes.items(), MAX_ATTRIBUTES))
+    while True:
+        view = _View(evaluator, [part for part in parts if part not in placed])
+        own = tuple(placed.values())
+        here = view.closure(own)
+        if here is not None and (not own or view.hits(here) == view.hits(own) != BitMap()):
+            return view, here
+        placed.popitem()
 
 
 def _attribute(evaluator: Evaluator, part: Node) -> int | None:
@@ -105,40 +112,57 @@ class _View:
     """The stored lattice, with each concept's documents narrowed by some other conditions."""
 
     def __init__(self, evaluator: Evaluator, others: list[Node]) -> None:
-        self.concepts = Concepts(evaluator)
+        self._concepts = Concepts(evaluator)
         self._evaluator = evaluator
         self._others = others
+        self._hits: dict[Intent, BitMap] = {(): evaluator.documents(all_of(others))}
 
-    def closure(self, attributes: list[int]) -> Intent | None:
-        described = self._evaluator.snapshot.lattice.described()
+    def closure(self, attributes: Intent) -> Intent | None:
+        """None if no description has them all."""
         if attributes:
-            concept = self.concepts.concept(attributes)
+            concept = self._concepts.concept(attributes)
             return concept[0] if concept else None
-        if not described:
-            return None
-        first = self._evaluator.snapshot.lattice.description(described.min())
+        lattice = self._evaluator.snapshot.lattice  # the top has only documents that are described
+        described = lattice.described()
+        first = lattice.description(described.min())
         return tuple(a for a in first if described <= self._evaluator.column(a))
 
     def covers(self, intent: Intent) -> list[Intent]:
-        return self.concepts.upper_covers(intent)
+        return self._concepts.upper_covers(intent)
 
-    def query(self, intent: Intent) -> Node:
-        return all_of([*self._others, *self.concepts.conditions(intent)])
+    def hits(self, attributes: Intent) -> BitMap:
+        if attributes not in self._hits:
+            last = self._evaluator.documents(self._evaluator.name(attributes[-1]))
+            self._hits[attributes] = self.hits(attributes[:-1]) & last
+        return self._hits[attributes]
 
-    def hits(self, intent: Intent) -> BitMap:
-        return self._evaluator.documents(self.query(intent))
+    def generator(self, intent: Intent) -> Intent:
+        """As few of its attributes as have the same hits in the whole library."""
+        evaluator = self._evaluator
+        columns = {a: evaluator.documents(evaluator.name(a)) for a in intent}
+        size = len(intersection(list(columns.values()))) if intent else 0
+        for attribute in sorted(intent, key=lambda a: len(columns[a])):
+            rest = [column for other, column in columns.items() if other != attribute]
+            if rest and len(intersection(rest)) == size:
+                del columns[attribute]
+        return tuple(columns)
+
+    def query(self, intent: Intent) -> str:
+        return to_text(all_of([*self._others, *map(self._evaluator.name, self.generator(intent))]))
 
     def largest(self, intents: Iterable[Intent]) -> list[Intent]:
-        return sorted(intents, key=lambda intent: -len(self.hits(intent)))[:_MOST_IN_A_ROW]
+        ranked = sorted(dict.fromkeys(intents), key=lambda intent: -len(self.hits(intent)))
+        return ranked[:_MOST_IN_A_ROW]
 
     def lower_covers(self, intent: Intent) -> Iterator[Intent]:
         """Only upper covers are stored, so these are reached by climbing from the main topics."""
-        hits = self.hits(intent) & self.concepts.extent(intent)
+        hits = self.hits(intent)
         _, topics = divide(self._evaluator.snapshot, hits, 2 * _MOST_IN_A_ROW, list(intent))
         for topic in topics:
-            lower = self.closure([*intent, topic.attribute])
+            lower = self.closure((*intent, topic.attribute))
             if lower is None or lower == intent:
                 continue
             while intent not in (covers := self.covers(lower)):
                 lower = next(cover for cover in covers if set(cover).issuperset(intent))
-            yield lower
+            if 0 < len(self.hits(lower)) < len(hits):
+                yield lower

@@ -10,7 +10,7 @@ _HIERARCHIES = ("subject", "tag", "in")
 
 @dataclass(frozen=True, slots=True)
 class Condition:
-    """The last three fields are whole queries."""
+    """One condition. The last three fields are whole queries."""
 
     text: str
     field: str  # that it asks about; empty for words and for groups
