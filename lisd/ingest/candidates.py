@@ -10,7 +10,15 @@ from typing import Final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from lisd.ingest.grammar import BRIDGE, DOUBTFUL_HEAD, HEAD, NONE, WEAK_HEAD, parts_of
+from lisd.ingest.grammar import (
+    BRIDGE,
+    DOUBTFUL_HEAD,
+    HEAD,
+    NONE,
+    WEAK_HEAD,
+    lenient_parts,
+    parts_of,
+)
 from lisd.store.key_phrases import LONGEST_PHRASE
 from lisd.store.prose import Prose, class_in, stem_in
 from lisd.store.recurrences import KEY_BITS, Recurrences
@@ -96,22 +104,20 @@ class Candidates:
     An item of the tally is twice the term of a word, or one more than twice the key of a phrase.
     """
 
-    def __init__(self, prose: Prose, left_out: vec[bool], shortest: i64 = 1) -> None:
+    def __init__(self, prose: Prose, parts: vec[i64], shortest: i64, longest: i64) -> None:
         self._prose = prose
         self._noun_first = prose.language in NOUN_FIRST
-        self._parts = parts = parts_of(prose)
+        self._parts = parts
         most: i64 = 0
-        for at in range(len(parts)):
-            if len(left_out) and left_out[at]:
-                parts[at] = NONE
-            most += LONGEST_PHRASE if parts[at] else 0
+        for part in parts:
+            most += longest if part else 0
         self.tally = Tally(most)
         self.starts, self.lengths = vec[i64](capacity=most), vec[i64](capacity=most)
         self.worth = vec[float](capacity=most)
         self.is_sure = vec[bool](capacity=most)  # that it is a noun at least once
         for start in range(len(parts)):
             if parts[start] > BRIDGE and not prose.flags[start] & JOINED:
-                for length in range(1, LONGEST_PHRASE + 1):
+                for length in range(1, longest + 1):
                     if length >= shortest:
                         self._consider(start, length)
                     if not self._goes_on(start + length):
@@ -190,9 +196,21 @@ class Candidates:
             self.is_sure[index] = True
 
 
+def candidates_of(prose: Prose, recurrences: Recurrences) -> Candidates:
+    """The things that it names outside boilerplate. Failing those, any things, or any words."""
+    parts, left_out = parts_of(prose), boilerplate(prose, recurrences)
+    for at in range(len(parts)):
+        if left_out[at]:
+            parts[at] = NONE
+    found = Candidates(prose, parts, 1, LONGEST_PHRASE)
+    if not len(found.starts):
+        found = Candidates(prose, parts_of(prose), 1, LONGEST_PHRASE)
+    return found if len(found.starts) else Candidates(prose, lenient_parts(prose), 1, 1)
+
+
 def count_recurrences(prose: Prose, recurrences: Recurrences, step: i64) -> None:
     """Count a document in or out. Quoted lines do not count, or a thread would lose its words."""
-    lines, phrases = _Lines(prose), Candidates(prose, vec[bool](), 2)
+    lines, phrases = _Lines(prose), Candidates(prose, parts_of(prose), 2, LONGEST_PHRASE)
     keys = Tally(len(lines.keys) + len(phrases.starts))
     for line in range(len(lines.keys)):
         if not prose.flags[lines.starts[line]] & QUOTED:

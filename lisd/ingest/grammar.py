@@ -72,6 +72,15 @@ def parts_of(prose: Prose) -> vec[i64]:
     return parts
 
 
+def lenient_parts(prose: Prose) -> vec[i64]:
+    """For a text that names no thing: any word will do but a greeting or the like."""
+    parts = vec[i64]([0] * len(prose.traits))
+    for at in range(len(parts)):
+        if class_in(prose.traits[at]) > EMPTY and not prose.flags[at] & NOT_PROSE:
+            parts[at] = DOUBTFUL_HEAD
+    return parts
+
+
 def _part(own: i64, before: i64, after: i64, in_run: bool, is_name: bool, noun_first: bool) -> i64:
     if own == ADJECTIVE:
         return DOUBTFUL_HEAD if noun_first and before == ARTICLE else MODIFIER  # la musique

@@ -7,7 +7,7 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from lisd.ingest.candidates import Candidates, boilerplate, phrase_key
+from lisd.ingest.candidates import Candidates, candidates_of, phrase_key
 from lisd.ingest.hidden import Hidden
 from lisd.model.best import best
 from lisd.store.attributes import term_attribute
@@ -46,9 +46,7 @@ class Chooser:
         self._new_phrases = new_phrases
 
     def key_terms(self, prose: Prose) -> KeyTerms:
-        found = Candidates(prose, boilerplate(prose, self._recurrences))
-        if not len(found.starts):  # a form or a copy: what it repeats is all that it says
-            found = Candidates(prose, vec[bool]())
+        found = candidates_of(prose, self._recurrences)
         having = vec[i64]([self._having(found, index) for index in range(len(found.starts))])
         weights = vec[float]([self._weight(found, i, having[i]) for i in range(len(having))])
         own: list[int] = []

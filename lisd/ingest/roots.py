@@ -13,10 +13,9 @@ from lisd.ingest.writer import Writer, write
 from lisd.model.marks import joined
 from lisd.store.documents import is_within
 from lisd.store.events import FOLDER, Fact
-from lisd.store.meta import MUST_PURGE, REMOVED_SINCE, ROOTS
+from lisd.store.meta import ABSENT_ROOTS, MUST_PURGE, REMOVED_SINCE, ROOTS
 from lisd.store.snapshot import Snapshot
 from lisd.store.store import Store
-from lisd.store.userdata import ABSENT_ROOTS
 
 
 def unwanted_roots(store: Store) -> list[bytes]:

@@ -14,17 +14,17 @@ from lisd.ingest.keyterms import ESTABLISHED
 from lisd.ingest.lexicon import Lexicon
 from lisd.ingest.subjects.filing import follow
 from lisd.ingest.subjects.naming import renew_names
+from lisd.model.marks import Marks
 from lisd.model.settings import Settings, load_settings
 from lisd.store import sequences
 from lisd.store.attributes import term_attribute
 from lisd.store.columns import PENDING, Facet
 from lisd.store.documents import Document
-from lisd.store.journal import Event, Fact, Marks
+from lisd.store.events import RULE, Event, Fact
 from lisd.store.meta import JOURNAL, KEY_TERMS, ROOTS, STEM_REPAIR
 from lisd.store.snapshot import Transaction
 from lisd.store.store import Store
 from lisd.store.texts import PackedText
-from lisd.store.userdata import RULE
 from lisd.store.vocabulary import Word
 from lisd.text import grouping
 

@@ -4,9 +4,10 @@ from pyroaring import BitMap
 
 from lisd.ingest.hidden import HIDDEN_TOPIC, documents_concerned
 from lisd.ingest.queue import describe_some
+from lisd.ingest.subjects.upkeep import tend
 from lisd.ingest.writer import Writer, write
 from lisd.model.errors import UsageError
-from lisd.store.journal import Fact
+from lisd.store.events import Fact
 from lisd.store.key_phrases import LONGEST_PHRASE
 from lisd.store.store import Store
 from lisd.text.languages import DEFAULT, is_topical, stem
@@ -51,6 +52,7 @@ class Topics:
         concerned = write(self._store, work)
         while describe_some(self._store, concerned):
             pass
+        tend(self._store)  # a subject may be named after the term
 
 
 def _text_of(term: str) -> str:

@@ -19,6 +19,7 @@ JOURNAL = Key("journal", 0)  # the position up to which the journal is applied
 COMPACTED_JOURNAL = Key("compacted journal", 0)  # its size when it was last rewritten
 FACTS = Key[tuple[tuple[str, ...], ...]]("facts", ())
 ROOTS = Key[tuple[tuple[bytes, tuple[int, int]], ...]]("roots", ())  # each with device and inode
+ABSENT_ROOTS = Key[tuple[bytes, ...]]("absent roots", ())  # when they were last looked for
 
 # The settings that shape the store, so that readers need no settings file.
 KEY_TERMS = Key("key terms", 0)

@@ -11,7 +11,7 @@ from lisd.store.attributes import TagAttributes
 from lisd.store.columns import DOCUMENTS, ColumnCache, Columns
 from lisd.store.database import Tables
 from lisd.store.documents import Documents, Files
-from lisd.store.journal import Event, Fact
+from lisd.store.events import Event, Fact
 from lisd.store.key_phrases import KeyPhrases
 from lisd.store.key_terms import KeyTermTable
 from lisd.store.lattice import LatticeReader

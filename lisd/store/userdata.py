@@ -11,11 +11,10 @@ from lisd.model.signs import signs_of_marks
 from lisd.model.tags import Entailment
 from lisd.store.events import FOLDER, Fact, marks_of, record_of
 from lisd.store.events import RULE as RULE
-from lisd.store.meta import FACTS, Key, Meta
+from lisd.store.meta import FACTS, Meta
 from lisd.store.records import encode, pack, unpack
 from lisd.store.table import Table
 
-ABSENT_ROOTS = Key[tuple[bytes, ...]]("absent roots", ())  # when they were last looked for
 _PLACE, _SIGN, _UNSETTLED = b"p", b"s", b"u"  # how the keys of the marks table begin
 
 

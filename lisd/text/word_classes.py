@@ -21,8 +21,8 @@ PREPOSITION: Final = 3  # a thing follows
 LINK: Final = 4  # a preposition that may stand inside a phrase: pomme de terre
 SUBJECT: Final = 5  # or an auxiliary: a verb follows
 # Words with a term, from those that never name a thing to those that always do.
-EMPTY: Final = 6  # greetings, adverbs, `stuff`, `good`
-VERB: Final = 7
+EMPTY: Final = 6  # greetings, `stuff`, `good`
+VERB: Final = 7  # or an adverb
 PARTICIPLE: Final = 8  # may open a phrase: distributed system
 ADJECTIVE: Final = 9
 SELDOM_NOUN: Final = 10  # only where an article or an adjective shows it: the build

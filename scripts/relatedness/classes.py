@@ -18,7 +18,7 @@ from lisd.text.repair.inflection import possible_bases
 TABLE = Path(__file__).parents[2] / "lisd" / "text" / "data" / "wordnet_classes.txt"
 
 ENDINGS = {
-    "-ly": classes.EMPTY,
+    "-ly": classes.VERB,
     "-ed": classes.PARTICIPLE,
     "-ing": classes.GERUND,
     **dict.fromkeys(["-ize", "-izes", "-ify", "-ifies"], classes.VERB),
@@ -39,7 +39,7 @@ def class_of(word: str, own: Counter[str], as_form: float) -> int:
     """`as_form` counts its uses as a participle or past tense of some verb."""
     noun, verb = own["n"], own["v"] + as_form
     if own["r"] > max(noun, verb, own["a"]):
-        return classes.EMPTY
+        return classes.VERB
     if as_form > max(noun, own["v"]):
         return classes.GERUND if word.endswith("ing") else classes.PARTICIPLE
     if own["a"] > max(noun, verb):

@@ -8,7 +8,6 @@ from homes import SUBJECTS
 from lisd import Library
 from lisd.ingest import bulk
 from lisd.model.errors import UsageError
-from lisd.operations.topics import Topics
 
 DISCLAIMER = "This confidential transmission is for the addressee of Fenwick Holdings."
 
@@ -77,6 +76,19 @@ def test_every_language_with_a_stop_list_knows_its_greetings():
     with open(languages._STOP_WORDS, encoding="utf-8") as lines:
         for language in (line.split()[0] for line in lines):
             assert word_classes.EMPTY in word_classes._listed(language).values(), language
+
+
+def test_a_text_that_names_nothing_is_described_by_what_it_has_but_for_greetings(home):
+    assert described(home, "Greetings! They forgot. Cheers") == ["forgot"]
+
+
+def test_the_command_hides_lists_and_unhides(home):
+    described(home, "On the crude oil.")
+    home.run("topic", "hide", "crude", "oil")
+    assert home.json("topic", "hidden") == {"term": "crude oil"}
+    assert terms(home, "a.md") == ["oil"]
+    home.run("topic", "unhide", "crude oil")
+    assert terms(home, "a.md")[0] == "crude oil"
 
 
 def test_a_phrase_entails_its_words_and_its_pairs(home):
@@ -153,7 +165,7 @@ def test_a_hidden_term_stays_out_with_its_phrases_also_after_a_rebuild(home):
     home.write("a.txt", "On the Acme rockets, and on crude oil and a glider.")
     home.write("b.txt", "On Acme, and on a rocket.")
     home.index()
-    topics = Topics(home.library.store)
+    topics = home.library.topics
     topics.hide("ACME")
     topics.hide('about:"crude oils"')
     for _ in range(2):

@@ -89,10 +89,13 @@ def test_a_new_subject_appears_when_it_reaches_three_documents(home):
     home.fill(300)
     home.index()
     familiar = ", ".join(SUBJECTS["garden"].split() + SUBJECTS["music"].split())
+    shown = []
     for number in range(3):
-        home.write(f"new{number}.txt", f"{familiar}, zeppelin, zeppelin")
+        home.write(f"new{number}.txt", f"Notes\n\n{familiar}, zeppelin")
         home.index()
-        assert home.library.count("about:zeppelin") == (3 if number == 2 else 0)
+        shown.append("about:zeppelin" in home.library.show(home / "new0.txt").description)
+    assert shown == [False, False, True]
+    assert home.library.count("about:zeppelin") == 3
 
 
 def test_everything_is_described_again_when_the_collection_has_doubled(home):
