@@ -35,14 +35,14 @@ if TYPE_CHECKING:
     from lisd.operations.stems import Stems
     from lisd.operations.tagging import Tags
     from lisd.operations.topics import Topics
-    from lisd.operations.undoing import Change
+    from lisd.operations.undoing import RecordedChange
     from lisd.operations.upkeep import Upkeep
     from lisd.query.duplicates.groups import DuplicateGroup
     from lisd.query.navigation.histograms import Bar
     from lisd.query.navigation.map import Map
     from lisd.query.navigation.surroundings import Surroundings
-    from lisd.query.navigation.trail import Condition
-    from lisd.query.paging import Page
+    from lisd.query.navigation.trail import Crumb
+    from lisd.query.paging import DocumentPage
     from lisd.query.preview import Preview
     from lisd.query.related import Neighbour
     from lisd.store.lattice import Counts
@@ -205,7 +205,7 @@ class Library:
             document = require_document(self.store, snapshot, file)
             return preview(Evaluator(snapshot), node, document, after)
 
-    def trail(self, query: str) -> list[Condition]:
+    def trail(self, query: str) -> list[Crumb]:
         """The query's conditions, each with the queries that drop, negate or widen it."""
         from lisd.query.navigation.trail import trail
 
@@ -228,7 +228,7 @@ class Library:
             evaluator = Evaluator(snapshot)
             return surroundings(evaluator, evaluator.parse(query))
 
-    def page(self, file: AnyPath, query: str = "", *, number: int | None = None) -> Page:
+    def page(self, file: AnyPath, query: str = "", *, number: int | None = None) -> DocumentPage:
         """A page of a document, with the query's matches. By default, that of the best passage."""
         from lisd.operations.inspection import require_document
         from lisd.query.paging import page_of
@@ -302,13 +302,13 @@ class Library:
 
     def recording(
         self, *files: AnyPath, query: str | None = None
-    ) -> AbstractContextManager[Change]:
+    ) -> AbstractContextManager[RecordedChange]:
         """Notes what a `with` block does to these documents' tags and fields, for `undo`."""
         from lisd.operations.undoing import recording
 
         return recording(self.store, files, query)
 
-    def undo(self, change: Change) -> int:
+    def undo(self, change: RecordedChange) -> int:
         """Take a recorded change back, and nothing else. Returns how many documents changed."""
         from lisd.operations.undoing import undo
 

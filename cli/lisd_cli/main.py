@@ -22,6 +22,7 @@ MODULES = {
     "commands.map": ("map",),
     "commands.duplicates": ("duplicates",),
     "browse": ("browse",),
+    "commands.serve": ("serve",),
     "commands.suggest": ("suggest",),
     "commands.documents": ("show", "related"),
     "commands.cat": ("cat",),

@@ -14,15 +14,17 @@ from lisd.store.store import Store
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class RecordedChange:
     """For each document that changed, by its path and part: what was said before and after."""
 
     documents: dict[tuple[bytes, str], tuple[Said, Said]] = field(default_factory=dict)
 
 
 @contextmanager
-def recording(store: Store, files: Iterable[AnyPath], query: str | None) -> Iterator[Change]:
-    records, change = select(store, files, query), Change()
+def recording(
+    store: Store, files: Iterable[AnyPath], query: str | None
+) -> Iterator[RecordedChange]:
+    records, change = select(store, files, query), RecordedChange()
     before = _said(store, records)
     yield change
     for record, old, new in zip(records, before, _said(store, records), strict=True):
@@ -35,7 +37,7 @@ def _said(store: Store, records: list[Document]) -> list[Said]:
         return [snapshot.marks.live(record.place).said for record in records]
 
 
-def undo(store: Store, change: Change) -> int:
+def undo(store: Store, change: RecordedChange) -> int:
     """A document that has since been moved or deleted is passed over."""
     prepare(store)
     with store.read() as snapshot:

@@ -16,7 +16,7 @@ PICTURED = frozenset(["pdf", "jpg", "png", "tiff", "webp", "heic"])
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class DocumentPage:
     """One of a PDF or a scan. Any other long text is cut into pages between words."""
 
     number: int  # from 1
@@ -28,7 +28,7 @@ class Page:
     digest: str  # of the document's content
 
 
-def page_of(evaluator: Evaluator, node: Node, document: int, number: int | None) -> Page:
+def page_of(evaluator: Evaluator, node: Node, document: int, number: int | None) -> DocumentPage:
     """The one nearest to that number or, without one, the page of the best passage."""
     documents, snippets = evaluator.snapshot.documents, Snippets(evaluator, node)
     record = documents[document]
@@ -48,7 +48,7 @@ def page_of(evaluator: Evaluator, node: Node, document: int, number: int | None)
             highlights.append((first - start, min(last, end or last) - start))
     text = _between(reader, pieces, start, end)
     found = merged(highlights), tuple(sorted(matching))
-    return Page(number, len(starts), text, *found, has_image, record.digest.hex())
+    return DocumentPage(number, len(starts), text, *found, has_image, record.digest.hex())
 
 
 def _page_starts(reader: Reader) -> list[int]:
@@ -76,7 +76,7 @@ def _between(reader: Reader, pieces: list[int], start: int, end: int | None) -> 
     return text[start - pieces[first] : None if end is None else end - pieces[first]]
 
 
-def marked_phrases(page: Page) -> list[str]:
+def marked_phrases(page: DocumentPage) -> list[str]:
     """What is highlighted. Neighbours stay together, or `"the end"` would mark every `the`."""
     spans: list[Span] = []
     for start, end in page.highlights:

@@ -4,7 +4,7 @@ import secrets
 
 from lisd.library import Library
 from lisd.model.errors import UsageError
-from lisd.operations.undoing import Change
+from lisd.operations.undoing import RecordedChange
 from lisd_cli.output import plural, short_path
 from lisd_cli.tagging import why_kept
 from lisd_cli.web.parameters import Parameters
@@ -15,7 +15,7 @@ _MOST_REMEMBERED = 200  # changes that can be undone
 
 class ChangeForms:
     def __init__(self) -> None:
-        self._undoable: dict[str, Change] = {}
+        self._undoable: dict[str, RecordedChange] = {}
 
     def tag(self, library: Library, form: Parameters) -> Screen:
         tag, verb = form.text("tag").strip(), _verb(form, "add", "remove", "reject")
@@ -58,7 +58,7 @@ class ChangeForms:
         del self._undoable[name]
         return self._done(f"Undone for {plural(count, 'document')}.")
 
-    def _done(self, said: str, change: Change | None = None) -> Screen:
+    def _done(self, said: str, change: RecordedChange | None = None) -> Screen:
         name = ""
         if change and change.documents:
             self._undoable[name := secrets.token_hex(8)] = change

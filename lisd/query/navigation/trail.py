@@ -9,7 +9,7 @@ _HIERARCHIES = ("subject", "tag", "in")
 
 
 @dataclass(frozen=True, slots=True)
-class Condition:
+class Crumb:
     """One condition. The last three fields are whole queries."""
 
     text: str
@@ -20,14 +20,14 @@ class Condition:
     above: str  # it is one level up in its hierarchy, or else left out
 
 
-def trail(node: Node) -> list[Condition]:
+def trail(node: Node) -> list[Crumb]:
     parts = conditions(node)
 
     def changed(index: int, *replacement: Node) -> str:
         return to_text(all_of([*parts[:index], *replacement, *parts[index + 1 :]]))
 
     return [
-        Condition(
+        Crumb(
             to_text(part),
             part.field if isinstance(part, Value) else "",
             isinstance(part, Group) and part.operator == "NOT",
