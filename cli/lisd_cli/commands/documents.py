@@ -55,7 +55,7 @@ def related(
     json: Json = False,
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="Documents to list.")] = 10,
 ) -> None:
-    """List the nearest documents, each with the concept that it shares.
+    """List the nearest documents, and what each shares.
 
     Example: lisd related papers/flutter.pdf --limit 5
     """

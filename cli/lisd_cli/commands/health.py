@@ -109,7 +109,7 @@ def rebuild() -> None:
 
 @app.command()
 def backup(folder: Path) -> None:
-    """Copy the store, even in use, to a folder that works as --store.
+    """Copy the store, even in use, to a folder for --store.
 
     Example: lisd backup /mnt/backup/lisd-2027-01
     """
