@@ -28,6 +28,7 @@ class File:
     is_edited: bool = False
     is_moved: bool = False
     has_new_inode: bool = False
+    is_backup: bool = False
 
 
 class Life:
@@ -92,7 +93,7 @@ class Life:
             allowed = {file.family, *(f for twin in twins for f in twin.overwrote)}
             assert {self.owners[tag] for tag in tags} <= allowed, (file, tags, self.history)
             file.overwrote |= allowed
-            file.is_edited = file.is_moved = file.has_new_inode = False
+            file.is_edited = file.is_moved = file.has_new_inode = file.is_backup = False
         self._left = {p: left for p, left in self._left.items() if not p.is_relative_to(self.root)}
 
     # What happens on the disk
@@ -124,7 +125,7 @@ class Life:
         if not path.exists():
             backup = replace(file, sure={*file.sure}, overwrote={*file.overwrote})
             self._arrive(backup, file.path.rename(path))
-            backup.is_moved = True
+            backup.is_moved = backup.is_backup = True
             self._doubt(backup)
             file.text = file.text.replace(file.text.split()[-1], "changed") + " more"
             file.path.write_text(file.text)
@@ -218,8 +219,11 @@ class Life:
         self._doubt(file)
 
     def _doubt(self, file):
-        """Moved, edited and saved anew, it has no sign left, and its tags may have to wait."""
-        if file.is_edited and file.is_moved and file.has_new_inode:
+        """Moved, edited and saved anew, it has no sign left, and its tags may have to wait.
+
+        A backup has them only by its content, since they have stayed with the path.
+        """
+        if file.is_edited and file.is_moved and (file.has_new_inode or file.is_backup):
             file.sure.clear()
 
 
