@@ -19,6 +19,8 @@ _CHINESE_PARTICLES: Final = frozenset("的了是吗嗎呢吧")
 
 _SAMPLE: Final = 210  # characters; the model's time is proportional to them
 _PLACES: Final = 3
+_LONG_TEXT: Final = 8000  # characters; its parts vote, since a cover or a listing can mislead
+_VOTERS: Final = 5
 _WINDOW: Final = 120
 _FEWEST_BYTES: Final = 40  # of letters in UTF-8, where a Han character rightly counts as three
 _CONFIDENCE: Final = 0.4  # a language shares its score with its close relatives
@@ -26,6 +28,14 @@ _CONFIDENCE: Final = 0.4  # a language shares its score with its close relatives
 
 def detect(text: str) -> str:
     """The language's ISO 639 code, or English if the text is too short or unclear to tell."""
+    if len(text) < _LONG_TEXT:
+        return _detect(text)
+    size = len(text) // _VOTERS
+    votes = [_detect(text[start : start + size]) for start in range(0, _VOTERS * size, size)]
+    return max(votes, key=votes.count)
+
+
+def _detect(text: str) -> str:
     sample = _sample(text)
     if len(sample.encode()) < _FEWEST_BYTES:
         return DEFAULT

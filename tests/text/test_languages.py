@@ -103,3 +103,9 @@ def test_only_words_that_can_name_a_subject_are_topical():
     bad = words("the said don’t x 1987 3.14 1,000 10kg 3rd € 的图 して e3b0c44298fc " + "x" * 41)
     assert [word for word in good if not is_topical(word, "en")] == []
     assert [word for word in bad if is_topical(word, "en")] == []
+
+
+def test_the_parts_of_a_long_text_outvote_its_cover():
+    cover = "Martin Schröder wohnt in der Barmer Straße und schreibt über seine Pakete. " * 60
+    body = "This package counts the pages of a document and prints them at the end. " * 110
+    assert detect(cover + body) == "en"

@@ -20,7 +20,9 @@ _SINGLE: Final = 0.1  # a topic of one hit is a last resort
 _FEW_HITS: Final = 20  # with more, it is no resort at all
 _LEAST_GAIN: Final = 0.5  # so a few hits get a few topics, and not ten that say the same
 _RAREST: Final = 4.0  # as a logarithm: a word in one document of fifty is as telling as any
-_PHRASE_FOCUS: Final = 0.5  # nearly every document that has a phrase could be about it
+_PHRASE_FOCUS: Final = 0.25  # the share of a phrase's documents taken to be here and about it
+_LEAST_FOCUS: Final = 0.1  # every book has every word, so having one says little about its rarity
+_ABOUT_QUERY: Final = 3.0  # what a hit is worth if it is described by a word of the query
 _FOCUS_POWER: Final = 0.125  # small, or narrow topics would leave most hits uncovered
 _OWN_POWER: Final = 0.25
 
@@ -39,7 +41,7 @@ def divide(
         return [], []
     sample = _Sample(_key_terms(snapshot, hits.to_array()[:: -(-len(hits) // _SAMPLE)].tolist()))
     about, chosen = snapshot.about, []
-    for group in sample.choose(most, _weights(snapshot, sample, unwanted)):
+    for group in sample.choose(most, _weights(snapshot, sample, unwanted), unwanted):
         topic, *twins = _most_specific(snapshot, group)
         documents = hits & about(topic)
         twins = [twin for twin in twins[:_MOST_TWINS] if hits & about(twin) == documents]
@@ -81,14 +83,16 @@ class _Sample:
         counts = self.counts
         return [self.attributes[i] for i in range(len(counts)) if counts[i] == self.size]
 
-    def choose(self, most: i64, weights: vec[float]) -> list[list[int]]:
+    def choose(self, most: i64, weights: vec[float], asked: list[int]) -> list[list[int]]:
         """Greedily, the topic that covers most hits not yet covered, weighed by how telling it is.
 
         Each comes in a list with the topics that have just the same documents.
         """
         live = vec[i64]([i for i in range(len(weights)) if weights[i] > 0.0])
-        gains = vec[float]([float(count) for count in self.counts])
-        worth = vec[float]([1.0] * self.size)
+        worth, gains = self._worth(vec[i64](asked)), vec[float]([0.0] * len(weights))
+        for document in range(self.size):
+            for topic in self._rows[document]:
+                gains[topic] += worth[document]
         chosen: list[list[int]] = []
         while len(chosen) < most:
             best, best_merit = i64(-1), 0.0
@@ -103,13 +107,22 @@ class _Sample:
                 weights[topic] = 0.0
         return chosen
 
+    def _worth(self, asked: vec[i64]) -> vec[float]:
+        """Hits that are about the query count more than those that only mention it."""
+        worth = vec[float]([1.0] * self.size)
+        for document in range(self.size):
+            for topic in self._rows[document]:
+                if self.attributes[topic] in asked:
+                    worth[document] = _ABOUT_QUERY
+        return worth
+
     def _cover(self, chosen: i64, gains: vec[float], worth: vec[float]) -> vec[i64]:
         """Discount the chosen topic's documents. Returns it, and the topics with just those."""
         counts, twins = self.counts, vec[i64]()
         for document in range(self.size):
             row = self._rows[document]
             if chosen in row:
-                loss = worth[document] * (1.0 - _REPEAT)
+                loss = worth[document] - min(worth[document], 1.0) * _REPEAT
                 worth[document] -= loss
                 for topic in row:
                     gains[topic] -= loss
@@ -146,7 +159,9 @@ def _weights(snapshot: Snapshot, sample: _Sample, unwanted: list[int]) -> vec[fl
             having = (
                 float(count) / _PHRASE_FOCUS if term is None else float(max(frequency[term], 1))
             )
-            rarity = min(math.log(1.0 + library / having), _RAREST)
+            rarity = min(
+                math.log(1.0 + library / min(having, float(count) / _LEAST_FOCUS)), _RAREST
+            )
             rest = 1.0 - float(count) / float(sample.size)
             focus = math.pow(float(count) / having, _FOCUS_POWER)
             weight = rarity * min(2.0 * rest, 1.0) * min(having, 3.0) * focus
