@@ -257,7 +257,7 @@ class Library:
 
         with self.store.read() as snapshot:
             evaluator = Evaluator(snapshot)
-            return duplicates(evaluator, evaluator.documents(evaluator.parse(query)))
+            return duplicates(snapshot, evaluator.documents(evaluator.parse(query)))
 
     def related(self, file: AnyPath, *, limit: int = 10) -> list[Neighbour]:
         """The nearest documents, each with the concept that it shares with this one."""

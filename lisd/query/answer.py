@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from lisd.model.errors import UsageError
 from lisd.model.tags import distinct
-from lisd.query.duplicates.folding import Entry, folded
 from lisd.query.fields.standing import rule_tags
 from lisd.query.language.syntax import Node, Value, conditions, to_text
 from lisd.query.navigation.nearby import nearby
@@ -15,6 +14,7 @@ from lisd.query.navigation.refine import Refiner
 from lisd.query.navigation.widen import broader
 from lisd.query.results import Answer, Hit
 from lisd.query.search.evaluate import Evaluator
+from lisd.query.search.folding import Entry, folded
 from lisd.query.search.listing import BEST_FIRST, Order, listed
 from lisd.query.search.passage import Highlights
 from lisd.query.search.snippets import Snippets

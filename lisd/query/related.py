@@ -34,7 +34,7 @@ def related(evaluator: Evaluator, document: int, limit: int) -> list[Neighbour]:
         return sum(weights[attribute] for attribute in intent)
 
     found: list[Neighbour] = []
-    copies = Copies(evaluator).group_of(document)
+    copies = Copies(snapshot).group_of(document)
     seen, visited, frontier = BitMap([document]), {own}, [(-weight(own), own)]
     while frontier and len(found) < limit:
         _, intent = heapq.heappop(frontier)

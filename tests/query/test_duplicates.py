@@ -131,11 +131,13 @@ def test_copies_fold_in_a_list_but_not_in_counts_or_paths(home):
             home.write(f"{number}-{copy}.txt", text)
     home.index()
     library = home.library
-    answer = library.query("violin", limit=4)
+    answer = library.query("violin", limit=4, fold=True)
     assert [hit.copies for hit in answer.documents] == [4, 3, 0, 0]
     assert answer.count == len(library.paths("violin")) == 13
-    assert [hit.copies for hit in library.query("violin", limit=3, offset=1).documents] == [3, 0, 0]
-    assert library.query("violin -name:1", limit=1).documents[0].copies == 3
+    assert [
+        hit.copies for hit in library.query("violin", limit=3, offset=1, fold=True).documents
+    ] == [3, 0, 0]
+    assert library.query("violin -name:1", limit=1, fold=True).documents[0].copies == 3
 
 
 def test_related_marks_a_copy(home):

@@ -19,6 +19,7 @@ NOWHERE: Final = -1  # the label of a document in no cluster
 _CENTROID_TERMS: Final = 600
 _CENTROID_SCALE: Final = 10_000.0  # stored weights are whole numbers
 _SETTLED: Final = 200  # a pass that moves fewer than one document in so many is the last
+_SAME: Final = 0.7  # a cosine of centroids; distinct newsgroups stay below 0.6
 _ZERO: Final = 1e-6  # what rounding leaves of an emptied sum
 
 
@@ -164,9 +165,11 @@ def _cheapest_pair(products: vec[float], count: i64, alive: vec[i64]) -> tuple[f
         one = alive[first]
         for second in range(first):
             other = alive[second]
-            apart = lengths[one] * lengths[one] + lengths[other] * lengths[other]
-            together = sqrt(max(apart + 2.0 * products[one * count + other], 0.0))
-            cost = lengths[one] + lengths[other] - together
+            product = products[one * count + other]
+            squares = products[one * count + one] + products[other * count + other]
+            cost = lengths[one] + lengths[other] - sqrt(squares + 2.0 * product)
+            if product > _SAME * lengths[one] * lengths[other]:
+                cost = -product / (lengths[one] * lengths[other])  # free, and the likest first
             if cost < least:
                 least, pair = cost, (int(other), int(one))
     return least, pair[0], pair[1]

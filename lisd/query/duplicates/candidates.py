@@ -5,10 +5,11 @@ from typing import Final
 
 from pyroaring import BitMap
 
-from lisd.query.navigation.concepts import Concepts, Intent
-from lisd.query.search.evaluate import Evaluator
+from lisd.query.lattice import StoredLattice
 from lisd.store.attributes import is_tag
+from lisd.store.lattice import Intent
 from lisd.store.shingles import rarest_shared_words
+from lisd.store.snapshot import Snapshot
 
 _DEEP: Final = 0.55  # of a description's key terms; see `benchmarks/subjects.py duplicates`
 _CROWD: Final = 40  # no document is compared with more others, or look-alikes would take forever
@@ -16,10 +17,9 @@ _RARE_WORDS: Final = 4
 
 
 class Candidates:
-    def __init__(self, evaluator: Evaluator) -> None:
-        self._evaluator = evaluator
-        self._snapshot = evaluator.snapshot
-        self._concepts = Concepts(evaluator)
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._lattice = StoredLattice(snapshot)
         self._having: dict[int, BitMap] = {}  # by word
 
     def of(self, document: int, known: BitMap) -> BitMap:
@@ -36,7 +36,7 @@ class Candidates:
         found, intents, seen = BitMap(), [own], {own}
         while intents:
             intent = intents.pop()
-            covers = self._concepts.upper_covers(intent)
+            covers = self._lattice.upper_covers(intent)
             deep = [cover for cover in covers if len(cover) >= least and _depth(cover) >= least]
             if not deep:  # else their extents include this one's
                 found |= self._extent(intent)
@@ -50,11 +50,11 @@ class Candidates:
 
     def _extent(self, intent: Intent) -> BitMap:
         """Of a concept, so never empty. Later attributes are newer and rarer: they go first."""
-        extent = self._evaluator.column(intent[-1])
+        extent = self._lattice.extent(intent[-1])
         for attribute in reversed(intent[:-1]):
             if len(extent) == 1:
                 break
-            extent = extent & self._evaluator.column(attribute)
+            extent = extent & self._lattice.extent(attribute)
         return extent
 
     def _with_rare_words(self, document: int, known: BitMap) -> BitMap:

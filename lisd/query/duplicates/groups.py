@@ -7,7 +7,6 @@ from pyroaring import BitMap
 from lisd.query.duplicates.candidates import Candidates
 from lisd.query.duplicates.likeness import Likeness
 from lisd.query.locate import address
-from lisd.query.search.evaluate import Evaluator
 from lisd.store.documents import Document
 from lisd.store.snapshot import Snapshot
 
@@ -28,9 +27,8 @@ class DuplicateGroup:
 class Copies:
     """What it finds is kept until the store changes. The bitmaps are shared: change none."""
 
-    def __init__(self, evaluator: Evaluator) -> None:
-        snapshot = evaluator.snapshot
-        self._candidates = Candidates(evaluator)
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._candidates = Candidates(snapshot)
         self._likeness = Likeness(snapshot)
         self._groups: dict[int, BitMap] = snapshot.cached("copies", dict)  # by each member
         self._explored = snapshot.cached("explored for copies", BitMap)
@@ -64,15 +62,14 @@ class Copies:
         self._explored |= group
 
 
-def duplicated(evaluator: Evaluator) -> BitMap:
+def duplicated(snapshot: Snapshot) -> BitMap:
     """The documents that have a copy or another version."""
-    return BitMap.union(BitMap(), *Copies(evaluator).groups(evaluator.snapshot.everything))
+    return BitMap.union(BitMap(), *Copies(snapshot).groups(snapshot.everything))
 
 
-def duplicates(evaluator: Evaluator, hits: BitMap) -> list[DuplicateGroup]:
+def duplicates(snapshot: Snapshot, hits: BitMap) -> list[DuplicateGroup]:
     """The whole groups to which any hit belongs. The one with the newest document is first."""
-    snapshot = evaluator.snapshot
-    groups = [_newest_first(snapshot, group) for group in Copies(evaluator).groups(hits)]
+    groups = [_newest_first(snapshot, group) for group in Copies(snapshot).groups(hits)]
     groups.sort(key=lambda records: address(records[0]))
     groups.sort(key=lambda records: _age(snapshot, records[0]), reverse=True)
     return [_described(records) for records in groups]

@@ -5,6 +5,7 @@ from typing import Final
 
 from pyroaring import BitMap
 
+from lisd.query.duplicates.groups import duplicated
 from lisd.query.fields.catalogue import Fields
 from lisd.query.fields.logic import Scope
 from lisd.query.fields.tags import tagged
@@ -120,9 +121,7 @@ class Evaluator(Scope):
             case "is", "automatic":
                 return snapshot.columns.get(AUTOMATIC)
             case "is", "duplicate":
-                from lisd.query.duplicates.groups import duplicated
-
-                return duplicated(self)
+                return duplicated(snapshot)
             case "has", key:
                 return self.fields.documents_having(key)
             case "path", path:

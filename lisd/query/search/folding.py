@@ -22,7 +22,7 @@ def folded(
     """As `listed`, but the limit and the offset count entries."""
     if limit <= 0 or order.offset < 0:
         return [Entry(*hit, 0) for hit in listed(evaluator, node, hits, limit, order, feedback)]
-    copies, wanted = Copies(evaluator), order.offset + limit
+    copies, wanted = Copies(evaluator.snapshot), order.offset + limit
     entries: list[Entry] = []
     seen, asked, from_start = BitMap(), wanted, order._replace(offset=0)
     while True:
