@@ -11,7 +11,7 @@ from lisd.ingest.bulk import BulkLoad
 from lisd.ingest.describe import SMALL_COLLECTION, describe
 from lisd.ingest.progress import Progress, quiet
 from lisd.ingest.reconcile import executor_or_local
-from lisd.ingest.subjects.upkeep import tend
+from lisd.ingest.regrouping import tend
 from lisd.ingest.writer import Writer, write
 from lisd.store.columns import PENDING
 from lisd.store.locks import writer_waits

@@ -4,7 +4,7 @@ from pyroaring import BitMap
 
 from lisd.ingest.hidden import HIDDEN_TOPIC, documents_concerned
 from lisd.ingest.queue import describe_some
-from lisd.ingest.subjects.upkeep import tend
+from lisd.ingest.regrouping import tend
 from lisd.ingest.writer import Writer, write
 from lisd.model.errors import UsageError
 from lisd.store.events import Fact

@@ -13,7 +13,7 @@ from lisd.ingest.ocr_queue import has_pictures_to_read, read_pictures
 from lisd.ingest.progress import Progress
 from lisd.ingest.queue import describe_some, describe_soon, waiting
 from lisd.ingest.reconcile import reconcile
-from lisd.ingest.subjects.upkeep import tend_some
+from lisd.ingest.regrouping import tend_some
 from lisd.model.addresses import address_of
 from lisd.operations.indexing import IndexReport, remember, report
 from lisd.operations.purging import is_purge_due, purge_if_due, purge_if_urgent

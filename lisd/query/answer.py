@@ -14,7 +14,7 @@ from lisd.query.navigation.refine import Refiner
 from lisd.query.navigation.widen import broader
 from lisd.query.results import Answer, Hit
 from lisd.query.search.evaluate import Evaluator
-from lisd.query.search.folding import Entry, folded
+from lisd.query.search.folding import FoldedHit, folded
 from lisd.query.search.listing import BEST_FIRST, Order, listed
 from lisd.query.search.passage import Highlights
 from lisd.query.search.snippets import Snippets
@@ -36,7 +36,9 @@ def answer(
     if order.fold:
         chosen = folded(evaluator, node, hits, limit, order, feedback)
     else:
-        chosen = [Entry(*each, 0) for each in listed(evaluator, node, hits, limit, order, feedback)]
+        chosen = [
+            FoldedHit(*each, 0) for each in listed(evaluator, node, hits, limit, order, feedback)
+        ]
     if not hits:
         from lisd.query.navigation.rescue import rescue
 

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 from pyroaring import BitMap
 
 from lisd.model.best import best
-from lisd.store.attributes import is_phrase
+from lisd.store.attributes import attribute_term
 from lisd.store.sequences import Tally
 from lisd.store.snapshot import Snapshot
 
@@ -38,11 +38,14 @@ def typical_attributes(
                 _HALF_AT_RANK / (_HALF_AT_RANK + float(rank)) if is_own else _ENTAILED
             )
     candidates = vec[i64](best(votes, vec[i64](range(len(tally.items))), _CANDIDATES * most))
+    frequency, count = snapshot.term_frequency, len(snapshot.everything)
     for position in candidates:
         extent = snapshot.about(tally.items[position])
         inside = extent.intersection_cardinality(documents)
         votes[position] *= sqrt(inside / extent.intersection_cardinality(among))
-        if is_phrase(tally.items[position]):
+        if term := attribute_term(tally.items[position]):  # a word in every text tells nothing
+            votes[position] *= 1.0 - frequency[term] / (count + 1)
+        else:
             votes[position] *= _PHRASE
     return [tally.items[position] for position in best(votes, candidates, most)]
 

@@ -7,8 +7,9 @@ import shutil
 import pytest
 from homes import EXAMPLES, SUBJECTS, prose
 
+from lisd.ingest import regrouping
 from lisd.ingest.reconcile import reconcile
-from lisd.ingest.subjects import outline, upkeep
+from lisd.ingest.subjects import outline
 from lisd.ingest.writer import Writer, write
 from lisd.operations.topics import Topics
 from lisd.store.subjects import FILED, SUBJECT
@@ -142,7 +143,7 @@ def test_a_word_of_removed_documents_leaves_names_and_centroids(home, monkeypatc
     home.write("isle/9.txt", "the zanzibar, a dhow")
     home.index()
     assert "isle/0.txt" in filing(home)["zanzibar"]
-    monkeypatch.setattr(upkeep, "_TURNOVER", 1)
+    monkeypatch.setattr(regrouping, "_TURNOVER", 1)
     for number in range(1, 10):
         (home / f"isle/{number}.txt").unlink()
     reconcile(home.library.store, [b"/"])
@@ -166,7 +167,7 @@ def test_a_hidden_topic_names_no_subject(home):
 
 def test_a_write_during_a_regrouping_is_not_lost(home, workers, monkeypatch):
     home.fill(60)
-    groups = outline.Outliner.groups
+    subjects = outline.Outliner.subjects
 
     def interrupted(outliner):
         monkeypatch.undo()
@@ -174,9 +175,9 @@ def test_a_write_during_a_regrouping_is_not_lost(home, workers, monkeypatch):
         reconcile(home.library.store, [b"/"], executor=workers)
         home.write("music/new.txt", prose(random.Random(1), "music"))  # it takes the free id
         reconcile(home.library.store, [b"/"], executor=workers)
-        return groups(outliner)
+        return subjects(outliner)
 
-    monkeypatch.setattr(outline.Outliner, "groups", interrupted)
+    monkeypatch.setattr(outline.Outliner, "subjects", interrupted)
     home.index()
     home.index()
     assert_subjects_are_the_folders(home)

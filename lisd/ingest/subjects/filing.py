@@ -11,7 +11,7 @@ from lisd.store.columns import FREE_TERMS
 from lisd.store.snapshot import Transaction
 from lisd.store.subjects import CENTROID_TERMS, FILED, GROUPED, Centroid, Subject
 
-_Level = tuple[list[Subject], Centroids]
+_Siblings = tuple[list[Subject], Centroids]
 
 
 def follow(transaction: Transaction, removed: list[int], added: Iterable[int]) -> None:
@@ -66,12 +66,12 @@ def _nearest(transaction: Transaction, vector: Vector) -> Iterator[Subject]:
         subjects, centroids = _level(transaction, subjects[nearest].path)
 
 
-def _levels(transaction: Transaction) -> dict[str, _Level]:
+def _levels(transaction: Transaction) -> dict[str, _Siblings]:
     """By the path above them. They outlast the transaction, so any change must clear them."""
     return transaction.cached("subject levels", dict)
 
 
-def _level(transaction: Transaction, parent: str) -> _Level:
+def _level(transaction: Transaction, parent: str) -> _Siblings:
     levels = _levels(transaction)
     if parent not in levels:
         subjects = transaction.subjects.below(parent)

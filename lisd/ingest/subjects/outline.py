@@ -21,7 +21,8 @@ from lisd.store.subjects import GROUPED, Centroid, Subject
 SAMPLE = 6000  # documents; it bounds the time and the memory of a regrouping
 
 # A merge is made anyway if it lowers the average cosine by less than this. On the corpora of
-# benchmarks/subjects.py, that leaves about as many subjects as a person would tell apart.
+# benchmarks/subjects.py, that leaves about as many subjects as a person would tell apart. A library
+# that is larger than the sample deserves more.
 _CHEAP_MERGE = 0.0037
 _SEEDS_PER_SUBJECT = 2.5
 _RESEEDING = 3  # beside stored subjects, seeds are so many times fewer and smaller
@@ -30,7 +31,7 @@ _SEEDINGS = 3  # at most; seeds are sought again among the documents that were l
 _STRAYS = 50  # if that is one document in so many
 _SEED_PASSES = 3
 _FINAL_PASSES = 6
-_FEWEST_SAMPLED = 10  # documents, among which groups are looked for
+_FEWEST_SAMPLED = 10  # documents, among which subjects are looked for
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,13 +45,13 @@ _LEVELS = (_Level(0, 5, 25), _Level(40, 2, 10), _Level(200, 2, 10))
 
 
 @dataclass(frozen=True, slots=True)
-class Group:
+class NewSubject:
     """A subject that is not yet named or stored."""
 
     documents: BitMap  # of the sample
     centroid: Centroid
     former: Subject | None  # the stored subject whose documents it mostly has
-    groups: list["Group"]
+    below: list["NewSubject"]
 
 
 class Outliner:
@@ -66,10 +67,10 @@ class Outliner:
         self._vectors = {document: vectors.of(document) for document in self.sample}
         self._descriptions = {document: snapshot.topics_of(document) for document in self.sample}
 
-    def groups(self) -> list[Group]:
+    def subjects(self) -> list[NewSubject]:
         return self._divide(self._order, 0, self._snapshot.subjects.below())
 
-    def _divide(self, documents: list[int], depth: int, formers: list[Subject]) -> list[Group]:
+    def _divide(self, documents: list[int], depth: int, formers: list[Subject]) -> list[NewSubject]:
         size = len(documents) * self._scale
         if depth == len(_LEVELS) or size < _LEVELS[depth].smallest:
             return []
@@ -81,7 +82,7 @@ class Outliner:
         inside = BitMap(documents)
         former_documents = {old: self._snapshot.columns.get(old.facet) & inside for old in formers}
         clusters = self._seeded(documents, list(former_documents.values()), most)
-        clusters = clusters.merged(level.fewest, most, _CHEAP_MERGE)
+        clusters = clusters.merged(level.fewest, most, _CHEAP_MERGE / sqrt(self._scale))
         clusters.refine(_FINAL_PASSES)
         parts: dict[int, list[int]] = defaultdict(list)
         for document, label in zip(documents, clusters.labels, strict=True):
@@ -89,14 +90,14 @@ class Outliner:
                 parts[label].append(document)
         if depth and len(parts) < 2:
             return []
-        groups = []
+        found = []
         for label, part in parts.items():
             members = BitMap(part)
             former = _former(members, former_documents)
             below = self._snapshot.subjects.below(former.path) if former else []
             inner = self._divide(part, depth + 1, below)
-            groups.append(Group(members, clusters.centroid(label), former, inner))
-        return sorted(groups, key=lambda group: -len(group.documents))
+            found.append(NewSubject(members, clusters.centroid(label), former, inner))
+        return sorted(found, key=lambda new: -len(new.documents))
 
     def _seeded(self, documents: list[int], formers: list[BitMap], most: int) -> Clusters:
         """Many small clusters. The subjects so far are among them, and then few seeds are new."""

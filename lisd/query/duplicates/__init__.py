@@ -1,1 +1,1 @@
-"""Copies and versions of a document: `candidates` proposes them, and `likeness` decides."""
+"""Copies and versions of a document: `lookalikes` proposes them, and `wordings` decides."""

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 from pyroaring import BitMap
 
-from lisd.query.duplicates.candidates import Candidates
-from lisd.query.duplicates.likeness import Likeness
+from lisd.query.duplicates.lookalikes import Lookalikes
+from lisd.query.duplicates.wordings import Wordings
 from lisd.query.locate import address
 from lisd.store.documents import Document
 from lisd.store.snapshot import Snapshot
 
 
 @dataclass(frozen=True, slots=True)
-class Version:
+class IdenticalFiles:
     date: str
     paths: tuple[str, ...]  # of files with the very same bytes, the newest first
 
@@ -21,15 +21,15 @@ class Version:
 class DuplicateGroup:
     paths: tuple[str, ...]  # those of all its versions
     identical: bool  # there is only one version
-    versions: tuple[Version, ...]  # the newest first
+    versions: tuple[IdenticalFiles, ...]  # the newest first
 
 
 class Copies:
     """What it finds is kept until the store changes. The bitmaps are shared: change none."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self._candidates = Candidates(snapshot)
-        self._likeness = Likeness(snapshot)
+        self._lookalikes = Lookalikes(snapshot)
+        self._wordings = Wordings(snapshot)
         self._groups: dict[int, BitMap] = snapshot.cached("copies", dict)  # by each member
         self._explored = snapshot.cached("explored for copies", BitMap)
 
@@ -51,8 +51,8 @@ class Copies:
         group, unexplored = BitMap([document]), [document]
         while unexplored:
             member = unexplored.pop()
-            for other in self._candidates.of(member, group):
-                if other not in group and self._likeness.are_copies(member, other):
+            for other in self._lookalikes.of(member, group):
+                if other not in group and self._wordings.are_copies(member, other):
                     if other not in self._explored:
                         unexplored.append(other)
                     # It may be in a group already, since a candidate need not propose its proposer.
@@ -91,7 +91,7 @@ def _described(records: list[Document]) -> DuplicateGroup:
     for record in records:
         by_content.setdefault(record.digest, []).append(record)
     versions = tuple(
-        Version(same[0].date.replace("/", "-"), tuple(map(address, same)))
+        IdenticalFiles(same[0].date.replace("/", "-"), tuple(map(address, same)))
         for same in by_content.values()
     )
     paths = tuple(path for version in versions for path in version.paths)

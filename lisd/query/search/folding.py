@@ -10,7 +10,7 @@ from lisd.query.search.evaluate import Evaluator
 from lisd.query.search.listing import Order, listed
 
 
-class Entry(NamedTuple):
+class FoldedHit(NamedTuple):
     document: int  # the first of its group in the order of the list
     score: float
     copies: int  # the other hits that it stands for
@@ -18,18 +18,18 @@ class Entry(NamedTuple):
 
 def folded(
     evaluator: Evaluator, node: Node, hits: BitMap, limit: int, order: Order, feedback: bool
-) -> list[Entry]:
+) -> list[FoldedHit]:
     """As `listed`, but the limit and the offset count entries."""
     if limit <= 0 or order.offset < 0:
-        return [Entry(*hit, 0) for hit in listed(evaluator, node, hits, limit, order, feedback)]
+        return [FoldedHit(*hit, 0) for hit in listed(evaluator, node, hits, limit, order, feedback)]
     copies, wanted = Copies(evaluator.snapshot), order.offset + limit
-    entries: list[Entry] = []
+    entries: list[FoldedHit] = []
     seen, asked, from_start = BitMap(), wanted, order._replace(offset=0)
     while True:
         for document, score in listed(evaluator, node, hits, asked, from_start, feedback):
             if len(entries) < wanted and document not in seen:
                 group = copies.group_of(document) & hits
-                entries.append(Entry(document, score, len(group) - 1))
+                entries.append(FoldedHit(document, score, len(group) - 1))
                 seen |= group
         if len(entries) == wanted or asked >= len(hits):
             return entries[order.offset :]

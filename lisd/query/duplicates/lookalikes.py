@@ -11,12 +11,12 @@ from lisd.store.lattice import Intent
 from lisd.store.shingles import rarest_shared_words
 from lisd.store.snapshot import Snapshot
 
-_DEEP: Final = 0.55  # of a description's key terms; see `benchmarks/subjects.py duplicates`
+_DEEP: Final = 0.5  # of a description's key terms; see `benchmarks/subjects.py duplicates`
 _CROWD: Final = 40  # no document is compared with more others, or look-alikes would take forever
 _RARE_WORDS: Final = 4
 
 
-class Candidates:
+class Lookalikes:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._lattice = StoredLattice(snapshot)

@@ -8,7 +8,7 @@ from pyroaring import BitMap
 from lisd.ingest.progress import Progress, quiet
 from lisd.ingest.subjects.filing import file, replace_subjects
 from lisd.ingest.subjects.naming import name_level, outdated_names, renew_names
-from lisd.ingest.subjects.outline import Group, Outliner
+from lisd.ingest.subjects.outline import NewSubject, Outliner
 from lisd.ingest.writer import Writer, write
 from lisd.store.columns import PENDING
 from lisd.store.snapshot import Snapshot, Version
@@ -37,8 +37,8 @@ def tend_some(store: Store, progress: Progress = quiet) -> bool:
         total, filed = len(snapshot.everything), len(snapshot.columns.get(FILED))
         if _needs_regrouping(snapshot):
             outliner = Outliner(snapshot, lambda: progress("Grouping", 0, total))
-            groups, sample = outliner.groups(), outliner.sample
-            work = partial(_adopt, groups=groups, sample=sample, version=snapshot.version)
+            found, sample = outliner.subjects(), outliner.sample
+            work = partial(_adopt, found=found, sample=sample, version=snapshot.version)
         elif filed < total:
             progress("Grouping", filed, total)
             work = partial(_file_some)
@@ -61,7 +61,9 @@ def _file_some(writer: Writer) -> None:
     file(transaction, transaction.everything - transaction.columns.get(FILED), writer.deadline)
 
 
-def _adopt(writer: Writer, groups: list[Group], sample: BitMap, version: Version | None) -> None:
+def _adopt(
+    writer: Writer, found: list[NewSubject], sample: BitMap, version: Version | None
+) -> None:
     """Documents outside the sample stay in any subject that lives on, until they are refiled."""
     transaction = writer.transaction
     if not (version and transaction.version and version.database == transaction.version.database):
@@ -69,16 +71,16 @@ def _adopt(writer: Writer, groups: list[Group], sample: BitMap, version: Version
     columns, everything = transaction.columns, transaction.everything
 
     def named(
-        level: list[Group], parent: str, among: BitMap, inside: BitMap
+        level: list[NewSubject], parent: str, among: BitMap, inside: BitMap
     ) -> Iterator[tuple[Subject, tuple[Centroid, BitMap]]]:
-        parts = [(group.documents & everything, group.former) for group in level]
+        parts = [(new.documents & everything, new.former) for new in level]
         subjects = name_level(transaction, parent, parts, among)
-        for subject, group, (members, former) in zip(subjects, level, parts, strict=True):
+        for subject, new, (members, former) in zip(subjects, level, parts, strict=True):
             staying = (columns.get(former.facet) & inside) - sample if former else BitMap()
-            yield subject, (group.centroid, members | staying)
-            yield from named(group.groups, subject.path, members, staying)
+            yield subject, (new.centroid, members | staying)
+            yield from named(new.below, subject.path, members, staying)
 
-    replace_subjects(transaction, dict(named(groups, "", sample, everything)))
+    replace_subjects(transaction, dict(named(found, "", sample, everything)))
     # After another's write, an id of the sample may be a new document's: then all are filed again.
     is_unchanged = version == transaction.version
     for facet, documents in ((GROUPED, everything), (FILED, sample if is_unchanged else BitMap())):

@@ -20,7 +20,7 @@ _FIGURES_PER_BLANK = 20  # and so are a few in a large table
 _WORDS_PER_BLANK = 4  # with more, the prose was edited
 
 
-class Likeness:
+class Wordings:
     def __init__(self, snapshot: Snapshot) -> None:
         self._documents = snapshot.documents
         self._shingles = lru_cache(_REMEMBERED)(self._read_shingles)
