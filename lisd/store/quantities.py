@@ -21,6 +21,7 @@ from lisd.store.records import BadRecordError, encode
 from lisd.store.table import Table, bounded, number_key
 
 _CHUNK: Final = 1024  # documents
+_EXACT_WHOLE: Final = 1e15  # above this, a float may not tell a whole number from the next
 _ID_BYTES: Final = 4
 _ENTRY_BYTES: Final = _ID_BYTES + 8  # a record has all its ids, and then all its values
 
@@ -48,11 +49,13 @@ class Series:
         return BitMap(array("I", bytes(memoryview(found))))
 
     def among(self, hits: BitMap) -> "Series":
-        documents, values = vec[i32](), vec[float]()
+        mine, room = self._documents, min(len(hits), len(self._values))
+        documents, values = vec[i32](capacity=room), vec[float](capacity=room)
         at: i64 = 0
         for hit in vec[i32](memoryview(hits.to_array()).cast("B").cast("i")):
-            at = self._seek(hit, at)
-            while at < len(self._documents) and self._documents[at] == hit:
+            if at < len(mine) and mine[at] < hit:
+                at = self._seek(hit, at)
+            while at < len(mine) and mine[at] == hit:
                 documents, values = append(documents, hit), append(values, self._values[at])
                 at += 1
         return Series(documents, values)
@@ -116,8 +119,8 @@ class Series:
         return sorted(found.union(self.extremes()))
 
     def is_whole(self) -> bool:
-        for value in self._values:  # noqa: SIM110
-            if value % 1.0:
+        for value in self._values:
+            if abs(value) > _EXACT_WHOLE or float(i64(value)) != value:
                 return False
         return True
 

@@ -18,7 +18,7 @@ from lisd.model.errors import LisdError
 from lisd.query.preview import Match, Preview
 from lisd.query.results import Answer, Hit, Refinement, Way
 from lisd_cli.browse.background import Background
-from lisd_cli.browse.dialogs import Change, Help, Line, TagDialog
+from lisd_cli.browse.dialogs import Change, Help, TagDialog, TextBox
 from lisd_cli.browse.lists import Hits, Ways
 from lisd_cli.browse.opener import edit_hit, open_hit
 from lisd_cli.browse.page import Page
@@ -34,7 +34,7 @@ _PATIENCE_SECONDS = 0.3
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class Position:
     """A query, and where the cursors are in its answer."""
 
     query: str
@@ -86,15 +86,15 @@ class Browser(TypeaheadApp, inherit_bindings=False):
         self.animation_level = "none"
         self.answer = Answer("", 0, ())
         self._background = background
-        self._shown = self._wanted = Place(safe(query), offset=offset)
+        self._shown = self._wanted = Position(safe(query), offset=offset)
         self._view = view or View()
-        self._history: list[Place] = []
+        self._history: list[Position] = []
         self._editing = False  # all the keys of one edit are one step back
         self._has_message = False  # the status line says something that a renewal must leave
         self._version: object = None
         self._first_count = 0  # of this query, to tell how many documents have arrived since
         self._previewed: Hit | None = None
-        self._field = Line("Type a query", id="query")
+        self._field = TextBox("Type a query", id="query")
         self._count, self._status = Static(id="count"), Static(id="status")
         self._hits, self._ways = Hits(id="hits"), Ways(id="ways")
         self._facts, self._page = Static(id="facts"), Page()
@@ -127,7 +127,7 @@ class Browser(TypeaheadApp, inherit_bindings=False):
         if self._field.value != self._wanted.query:
             if not self._editing:
                 self._history.append(self._here())
-            self._go(Place(self._field.value, typed=True))
+            self._go(Position(self._field.value, typed=True))
             self._editing = True
 
     @on(Input.Blurred, "#query")
@@ -165,14 +165,14 @@ class Browser(TypeaheadApp, inherit_bindings=False):
     def _step(self, query: str) -> None:
         if query != self._wanted.query:
             self._history.append(self._here())
-            self._go(Place(query))
+            self._go(Position(query))
 
-    def _here(self) -> Place:
+    def _here(self) -> Position:
         hit, way = self._hits.highlighted or 0, self._ways.highlighted or 0
         address = self._hits.item.address if self._hits.item else ""
         return replace(self._shown, address=address, hit=hit, way=way)
 
-    def _go(self, place: Place) -> None:
+    def _go(self, place: Position) -> None:
         self._wanted, self._editing = place, False
         if self._field.value != place.query:
             self._field.value = place.query
@@ -197,7 +197,7 @@ class Browser(TypeaheadApp, inherit_bindings=False):
 
     def _reorder(self, view: View) -> None:
         self._view = view
-        self._go(Place(self._wanted.query, self._wanted.typed))
+        self._go(Position(self._wanted.query, self._wanted.typed))
 
     def action_more_steps(self) -> None:
         self._view = replace(self._view, steps=(self._view.steps or 0) + _MORE_STEPS)
@@ -206,7 +206,7 @@ class Browser(TypeaheadApp, inherit_bindings=False):
     # Asking the library
 
     @work(exclusive=True, group="query")
-    async def _search(self, place: Place, again: bool = False) -> None:
+    async def _search(self, place: Position, again: bool = False) -> None:
         """`again` renews the answer that is on the screen, and disturbs nothing else."""
         view = self._view
 

@@ -51,7 +51,7 @@ status:final      any field      rating:>3           numbers; also 3..5
 subject: type: lang: author: from: title: name: has: is:untagged"""
 
 
-class Line(Input):
+class TextBox(Input):
     """One line of text, in which even a pasted escape sequence is only text."""
 
     def __init__(self, placeholder: str, id: str) -> None:
@@ -103,7 +103,7 @@ class TagDialog(ModalScreen[None]):
         self._background = background
         self._hit = hit
         self._change = change
-        self._field = Line("Type a tag and press Enter; → completes it", id="tag")
+        self._field = TextBox("Type a tag and press Enter; → completes it", id="tag")
         self._tags = _Tags(id="tags")
 
     def compose(self) -> ComposeResult:

@@ -15,7 +15,7 @@ from lisd.library import Library
 from lisd.query.language.parse import parse
 from lisd.query.language.syntax import Value
 from lisd.query.results import Refinement
-from lisd_cli.browse.dialogs import Change, Line
+from lisd_cli.browse.dialogs import Change, TextBox
 from lisd_cli.output import plural, safe
 
 
@@ -29,7 +29,7 @@ class SubjectDialog(ModalScreen[None]):
         self._query = query
         self._step = step
         self._change = change
-        self._line = Line("Type a tag and press Enter", id="tag")
+        self._line = TextBox("Type a tag and press Enter", id="tag")
 
     def compose(self) -> ComposeResult:
         title = f"Tag the {plural(self._step.count, 'document')} of {safe(self._step.add)}"

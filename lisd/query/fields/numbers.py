@@ -68,7 +68,7 @@ class NumberLogic(Logic):
     def _ranges(self, series: Series, bounds: Interval, most: int) -> list[Interval]:
         """With about as many values in each, and round ends."""
         values = series.sample(_SAMPLE)
-        apart = series.is_whole() and not self._in_bytes  # then 1..10 is followed by 11..20
+        apart = not self._in_bytes and series.is_whole()  # then 1..10 is followed by 11..20
         low = bounds[0] if math.isinf(bounds[0]) else roundest(bounds[0], values[0])
         ranges: list[Interval] = []
         leeway = (len(values) - 1) / most / 3

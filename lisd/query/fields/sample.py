@@ -16,7 +16,7 @@ KEYS: Final = "keys"
 _SIZE: Final = 400  # a value of one hit in a hundred is then met four times
 _MOST_KEPT: Final = 20_000  # rows, about 10 MB
 
-Row = dict[str, list[str]]
+SampledValues = dict[str, list[str]]
 """A document's texts by their family of columns. It also has its AUTHORs, and all its KEYS."""
 
 
@@ -26,8 +26,8 @@ def spread(documents: BitMap) -> list[int]:
     return documents.to_array()[::stride].tolist()
 
 
-def sample_of(snapshot: Snapshot, documents: BitMap) -> list[Row]:
-    known: dict[int, Row] = snapshot.cached("rows of values", dict)
+def sample_of(snapshot: Snapshot, documents: BitMap) -> list[SampledValues]:
+    known: dict[int, SampledValues] = snapshot.cached("rows of values", dict)
     if len(known) > _MOST_KEPT:
         known.clear()
     rows = []
@@ -39,8 +39,8 @@ def sample_of(snapshot: Snapshot, documents: BitMap) -> list[Row]:
     return rows
 
 
-def _row(record: Document) -> Row:
-    row: Row = {AUTHOR: _people(record.author)}
+def _row(record: Document) -> SampledValues:
+    row: SampledValues = {AUTHOR: _people(record.author)}
     keys: dict[str, None] = {}
     for value in record.values:
         key = field_name(value.name)
