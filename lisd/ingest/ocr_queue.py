@@ -20,10 +20,11 @@ from lisd.ingest.scan import stamp_now
 from lisd.ingest.writer import Writer, write
 from lisd.model.errors import SettingsError
 from lisd.model.reasons import Cause, UnreadableError
+from lisd.model.recognition import Recognition
 from lisd.model.settings import load_settings
 from lisd.readers.content import Part
 from lisd.readers.files import read_file
-from lisd.readers.ocr import is_installed, recognise
+from lisd.readers.ocr import is_installed, recognition_of
 from lisd.store.documents import Entry, Retry, Stamp
 from lisd.store.meta import MUST_PURGE
 from lisd.store.recognitions import Recognitions
@@ -66,7 +67,7 @@ def read_pictures(
     done, total, due = 0, len(wanted), time.monotonic() + _SHOW_SECONDS
     with executor_or_local(store, executor, _MOST_WORKERS) as workers:
         work = partial(_recognise, os.path.expanduser(models) or None)
-        results: Iterator[tuple[_Picture, str | SettingsError | Failure]]
+        results: Iterator[tuple[_Picture, Recognition | SettingsError | Failure]]
         results = run_each(workers, work, list(wanted.values()), lambda _: _PICTURE_SIZE)
         for entry, pictures in waiting:
             # The results come in order, and copies of a picture were asked for only once.
@@ -97,23 +98,23 @@ def _waiting(store: Store) -> list[tuple[Entry, list[_Picture]]]:
         if (file := files[entry.path]) and file.stamp == stamp_now(entry.path):
             found = {key: kept.get(key) for key in entry.unread}
             keys = [key for key, known in found.items() if _is_wanted(known)]
-            if keys or any(isinstance(known, str) for known in found.values()):
+            if keys or any(isinstance(known, Recognition) for known in found.values()):
                 waiting.append(
                     (entry, [_Picture(file.path, file.stamp, entry.part, k) for k in keys])
                 )
     return sorted(waiting, key=lambda item: len(item[1]))  # a book comes after the receipts
 
 
-def _is_wanted(known: str | Retry | None) -> bool:
+def _is_wanted(known: Recognition | Retry | None) -> bool:
     return known is None or (isinstance(known, Retry) and known.due <= time.time())
 
 
-def _recognise(models: str | None, picture: _Picture) -> str | SettingsError:
+def _recognise(models: str | None, picture: _Picture) -> Recognition | SettingsError:
     part = _parts(picture.path, picture.stamp).get(picture.part) if picture.part else None
     if picture.part and part is None:
         raise UnreadableError("no longer in its container", Cause.CHANGED)
     try:
-        return recognise(picture.path, part, picture.key, models)
+        return recognition_of(picture.path, part, picture.key, models)
     except SettingsError as error:  # no fault of the picture's
         return error
 
@@ -124,16 +125,16 @@ def _parts(path: bytes, stamp: Stamp) -> dict[str, Part]:
     return {part.name: part for part in found} if isinstance(found, list) else {}
 
 
-def _keep(kept: Recognitions, key: str, found: str | SettingsError | Failure) -> None:
+def _keep(kept: Recognitions, key: str, found: Recognition | SettingsError | Failure) -> None:
     if isinstance(found, SettingsError):
         raise found
-    if isinstance(found, str):
+    if isinstance(found, Recognition):
         kept.put(key, found)
     elif found.reason.cause.may_pass or found.reason.cause is Cause.DENIED:
         before = kept.get(key)
         kept.put(key, next_retry(before if isinstance(before, Retry) else None))
     else:
-        kept.put(key, "")
+        kept.put(key, Recognition())
 
 
 def _show(store: Store, finished: list[Entry], totals: Totals) -> None:

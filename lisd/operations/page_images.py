@@ -4,11 +4,13 @@ import os
 from typing import NamedTuple
 
 from lisd.model.errors import LisdError
+from lisd.model.recognition import Recognition
 from lisd.operations.inspection import require_document
 from lisd.operations.originals import find_part, refuse_link
 from lisd.query.locate import AnyPath, locate
 from lisd.query.paging import PICTURED, marked_phrases, page_of
 from lisd.query.search.evaluate import Evaluator
+from lisd.store.recognitions import Recognitions
 from lisd.store.store import Store
 from lisd.workers import Failure, LocalWorkers, run_each
 
@@ -23,6 +25,7 @@ class _Order(NamedTuple):
     number: int
     width: int
     phrases: list[str]
+    recognised: dict[str, Recognition]
 
 
 class PageImages:
@@ -44,11 +47,14 @@ class PageImages:
             evaluator = Evaluator(snapshot)
             document = require_document(self._store, snapshot, file)
             record = snapshot.documents[document]
+            entry = snapshot.files.get(record.path, record.part)
             refuse_link(snapshot, record.path)
             page = page_of(evaluator, evaluator.parse(query), document, number)
         if not page.has_image or page.number != number:
             raise LisdError(f"{os.fspath(file)} has no page {number} that can be drawn")
-        order = _Order(record.path, record.part, number, width, marked_phrases(page))
+        keys = [key for key in (entry.pictures if entry else ()) if key.endswith(f":{number}")]
+        recognised = Recognitions(self._store.folder).of(keys)
+        order = _Order(record.path, record.part, number, width, marked_phrases(page), recognised)
         ((_, image),) = run_each(self._workers, _draw, [order], seconds=_PATIENCE)
         if isinstance(image, Failure):
             raise LisdError(f"cannot draw {os.fspath(file)}: {image.reason.text}")
@@ -59,4 +65,4 @@ def _draw(order: _Order) -> bytes:
     from lisd.readers.page_image import page_image
 
     part = find_part(order.path, order.part) if order.part else None
-    return page_image(order.path, part, order.number, order.width, order.phrases)
+    return page_image(order.path, part, order.number, order.width, order.phrases, order.recognised)

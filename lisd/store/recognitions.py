@@ -7,6 +7,7 @@ from pathlib import Path
 
 from xxhash import xxh3_128_hexdigest
 
+from lisd.model.recognition import PrintedLine, Recognition
 from lisd.store.documents import Retry
 from lisd.store.journal import replace_file
 
@@ -18,18 +19,24 @@ class Recognitions:
     def __bool__(self) -> bool:
         return any(self._files())
 
-    def get(self, key: str) -> str | Retry | None:
-        """The text, or when to try again, or None if it was never tried."""
+    def get(self, key: str) -> Recognition | Retry | None:
+        """What was read, or when to try again, or None if it was never tried."""
         try:
             found = json.loads(self._file(key).read_bytes())
-            return found if isinstance(found, str) else Retry(*found)
-        except (FileNotFoundError, ValueError, TypeError):
+            if not isinstance(found[0], str):
+                return Retry(*found)
+            lines = (PrintedLine(text, tuple(map(tuple, corners))) for text, corners in found[1])
+            return Recognition(found[0], tuple(lines))
+        except (FileNotFoundError, ValueError, TypeError, LookupError):
             return None
 
-    def texts(self, keys: Iterable[str]) -> dict[str, str]:
-        return {key: found for key in keys if isinstance(found := self.get(key), str)}
+    def of(self, keys: Iterable[str]) -> dict[str, Recognition]:
+        return {key: found for key in keys if isinstance(found := self.get(key), Recognition)}
 
-    def put(self, key: str, found: str | Retry) -> None:
+    def texts(self, keys: Iterable[str]) -> dict[str, str]:
+        return {key: found.text for key, found in self.of(keys).items()}
+
+    def put(self, key: str, found: Recognition | Retry) -> None:
         self._folder.mkdir(mode=0o700, exist_ok=True)
         replace_file(self._file(key), json.dumps(found).encode())
 

@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from lisd.model.reasons import Cause, UnreadableError
+from lisd.model.recognition import Recognition
 from lisd.readers.content import Part
 from lisd.readers.disk import opened
 from lisd.readers.files import visit_file, visit_part
@@ -26,7 +27,12 @@ def is_installed() -> bool:
 
 
 def recognise(path: bytes, part: Part | None, key: str, models: str | None = None) -> str:
-    """The text of one picture; empty if it has none. It takes seconds, on one thread.
+    """The text of one picture; empty if it has none."""
+    return recognition_of(path, part, key, models).text
+
+
+def recognition_of(path: bytes, part: Part | None, key: str, models: str | None) -> Recognition:
+    """That text, and where its lines lie. It takes seconds, on one thread.
 
     `models` is a folder of models to use in place of RapidOCR's own. Raises SettingsError if they
     cannot be used, and UnreadableError if the picture is damaged or no longer in the document.
@@ -37,7 +43,7 @@ def recognise(path: bytes, part: Part | None, key: str, models: str | None = Non
         load = _pictures(path, part, file.version).get(key)
     if load is None:
         raise UnreadableError("no longer has that picture", Cause.CHANGED)
-    return engine_for(models).text_of(load())
+    return engine_for(models).recognition_of(load())
 
 
 @lru_cache(maxsize=1)  # or a scanned book would be read once for each of its pages

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from PIL.Image import Image
 from rapidocr.utils.process_img import get_rotate_crop_image
 
+from lisd.model.recognition import Point, PrintedLine, Recognition
 from lisd.readers.ocr.layout import Boxes, in_reading_order, sizes
 from lisd.readers.ocr.models import load_models
 
@@ -31,17 +32,19 @@ class Engine:
     def __init__(self, models: str | None) -> None:
         self._detector, self._recogniser = load_models(models)
 
-    def text_of(self, picture: Image) -> str:
+    def recognition_of(self, picture: Image) -> Recognition:
         pixels = cv2.cvtColor(np.asarray(picture), cv2.COLOR_RGB2BGR).astype(np.uint8, copy=False)
         if not _is_like_paper(pixels) and not self._shows_text(pixels):
-            return ""
+            return Recognition()
         boxes = self._lines(pixels, SEARCH)
         if turns := self._quarter_turns(pixels, boxes):
             pixels = np.ascontiguousarray(np.rot90(pixels, turns))
             boxes = self._lines(pixels, SEARCH)
         read = [self._read_either_way(get_rotate_crop_image(pixels, box)) for box in boxes]
         kept = [index for index, (text, score) in enumerate(read) if text and score >= _KEPT]
-        return in_reading_order(boxes[kept], [read[index][0] for index in kept])
+        boxes, texts = boxes[kept], [read[index][0] for index in kept]
+        lines = map(PrintedLine, texts, _as_stored(boxes, pixels, turns))
+        return Recognition(in_reading_order(boxes, texts), tuple(lines))
 
     def _shows_text(self, pixels: Pixels) -> bool:
         """A glance, which is all that most photos cost."""
@@ -111,6 +114,15 @@ class Engine:
 @lru_cache(maxsize=1)
 def engine_for(models: str | None) -> Engine:
     return Engine(models)
+
+
+def _as_stored(boxes: Boxes, upright: Pixels, turns: int) -> list[tuple[Point, ...]]:
+    """Where the boxes lie in the picture before it was turned anticlockwise."""
+    across, down = boxes[..., 0] / upright.shape[1], boxes[..., 1] / upright.shape[0]
+    for _ in range(turns):
+        across, down = 1 - down, across
+    corners = np.stack([across, down], axis=-1).astype(float).round(4)
+    return [tuple((x, y) for x, y in box) for box in corners.tolist()]
 
 
 def _is_like_paper(pixels: Pixels) -> bool:

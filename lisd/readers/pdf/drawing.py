@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from contextlib import closing
 from typing import TYPE_CHECKING
 
@@ -11,6 +10,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from lisd.model.reasons import Cause, UnreadableError
+from lisd.model.recognition import Point
 from lisd.readers.pdf.pdfium import opened_pdf
 from lisd.readers.pdf.text_layer import TextLayer
 from lisd.readers.pictures import OCR_PIXELS
@@ -24,7 +24,6 @@ _UNDER_A_STAMP, _ALONE = 0.5, 0.05
 # Some printer drivers draw each letter as a path, with more segments than a rule or a box has.
 _BOX, _OUTLINED_LINE = 8, 500  # segments
 _TALLEST = 8  # times the width that was asked for
-_MARKER = (255, 235, 90)
 
 
 def is_scanned(page: pypdfium2.PdfPage, characters: int) -> bool:
@@ -56,32 +55,18 @@ def scan_of(data: bytes, number: int) -> Image:
         return picture
 
 
-def drawn_page(data: bytes, number: int, width: int, words: Iterable[str]) -> Image:
-    from PIL import Image as Images
-    from PIL import ImageChops
-
+def drawn_page(
+    data: bytes, number: int, width: int, pattern: re.Pattern[str] | None
+) -> tuple[Image, list[list[Point]]]:
+    """With the areas in which its text layer has the pattern."""
     with opened_pdf(data) as document, closing(_page(document, number)) as page:
         bitmap = page.render(width / max(page.get_width(), page.get_height() / _TALLEST))
-        picture = bitmap.to_pil().convert("RGB")
-        marks = Images.new("RGB", picture.size, "white")
-        place = bitmap.get_posconv(page).to_bitmap
-        for left, bottom, right, top in _boxes(page, words):
-            xs, ys = zip(place(left - 1, bottom - 1), place(right + 1, top + 1), strict=True)
-            marks.paste(_MARKER, (min(xs), min(ys), max(xs), max(ys)))
-        return ImageChops.multiply(picture, marks)
-
-
-def _boxes(
-    page: pypdfium2.PdfPage, words: Iterable[str]
-) -> list[tuple[float, float, float, float]]:
-    """A word may be hyphenated, and a phrase may run on to the next line."""
-    spelt = [
-        r"\W+".join("\ufffe?".join(map(re.escape, word)) for word in phrase.split())
-        for phrase in sorted(filter(str.strip, words), key=len, reverse=True)
-    ]
-    edge = r"[^\W\u0e00-\ud7ff]"  # from Thai on, words need no space between them
-    pattern = rf"(?i)(?<!{edge})(?:{'|'.join(spelt)})(?!{edge})"
-    return TextLayer(page).boxes(re.compile(pattern)) if spelt else []
+        place, areas = bitmap.get_posconv(page).to_bitmap, []
+        for left, bottom, right, top in TextLayer(page).boxes(pattern) if pattern else []:
+            left, bottom, right, top = left - 1, bottom - 1, right + 1, top + 1
+            corners = place(left, top), place(right, top), place(right, bottom), place(left, bottom)
+            areas.append([(x / bitmap.width, y / bitmap.height) for x, y in corners])
+        return bitmap.to_pil().convert("RGB"), areas
 
 
 def _page(document: pypdfium2.PdfDocument, number: int) -> pypdfium2.PdfPage:
