@@ -115,7 +115,7 @@ def milliseconds(library, call, query):
 def fields(data, scratch):
     for various in (False, True):
         library = synthetic(scratch, various)
-        kind = "5,000 keys and 20,000 senders" if various else "five fields"
+        kind = "5,000 keys" if various else "5 fields"
         queries = ["amount:400..2000", "size:>10mb", "due:2017-03-05..2021-06", "status:final"]
         for query in queries + ["from:host7.example.org", "key7:v1"] * various:
             found = milliseconds(library, library.count, query)

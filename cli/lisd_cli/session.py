@@ -7,6 +7,7 @@ import typer
 
 from lisd.library import Library
 from lisd.query.language.syntax import quoted
+from lisd_cli.progress import progress_bar
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
@@ -18,7 +19,9 @@ def choose_store(store: Path | None) -> None:
 
 
 def open_library() -> Library:
-    return Library(_chosen[0])
+    """A store of an earlier release is upgraded first, which may take a while."""
+    with progress_bar() as progress:
+        return Library(_chosen[0], progress=progress)
 
 
 def join_query(arguments: list[str] | None) -> str:
