@@ -36,8 +36,8 @@ def test_the_lattice_keeps_nothing_of_a_removed_object():
 
     def work():
         lattice.add("c", list("bcdex"))
-        lattice.induced("bc")
-        lattice.upper_covers("abcdefx")
+        lattice.induced(list("bc"))
+        lattice.upper_covers(list("abcdefx"))
         lattice.remove("c")
 
     assert leaking_lines(work) == set()

@@ -6,7 +6,7 @@ meaning. Stop words and numbers belong to no term.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple, final
+from typing import Final, NamedTuple, final
 
 from librt.strings import read_u32_be
 
@@ -16,6 +16,8 @@ from lisd.store.prose import class_in
 from lisd.store.records import BadRecordError, encode, pack, unpack
 from lisd.store.table import bounded, number_key, searchable
 from lisd.text.word_classes import SELDOM_NOUN
+
+_NOUN_BONUS: Final = 4  # enough for `reply` to beat `replied`, but not `crudes` to beat `crude`
 
 
 @final
@@ -103,12 +105,12 @@ class Vocabulary:
         return {} if data is None else {term: self.term(term) for term in unpack(data)}
 
     def label(self, term: Term) -> str:
-        """What users see for a term: its most widespread word, of those that can be nouns."""
-        frequency, traits = self.frequency, self.traits
-        return min(
-            (class_in(traits[word]) < SELDOM_NOUN, -frequency[word], len(text), text)
-            for text, word in term.words.items()
-        )[-1]
+        """What users see for a term: its most widespread word, with a bonus for a noun."""
+        ranked = []
+        for text, word in term.words.items():
+            bonus = _NOUN_BONUS if class_in(self.traits[word]) >= SELDOM_NOUN else 1
+            ranked.append((-self.frequency[word] * bonus, len(text), text))
+        return min(ranked)[-1]
 
     # Writing. Changes are seen by reads only after `flush`.
 

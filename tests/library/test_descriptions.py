@@ -91,6 +91,26 @@ def test_the_command_hides_lists_and_unhides(home):
     assert terms(home, "a.md")[0] == "crude oil"
 
 
+def test_a_term_is_shown_as_a_noun_unless_that_form_is_far_rarer(home):
+    for number in range(9):
+        home.write(f"{number}.txt", "It is crude." + " They pruned it." * (number < 2))
+    home.write("a.txt", "On the pruning, and the crudes.")
+    home.index()
+    assert set(terms(home, "a.txt")) == {"pruning", "crude"}
+
+
+def test_topics_come_first_from_the_hits_that_are_about_the_query(home):
+    for number in range(2):
+        home.write(f"about{number}.txt", "On the violin and a sonata.")
+    for number in range(3):
+        home.write(f"aside{number}.txt", "On the compost, at violin@example.org")
+    for number in range(9):
+        home.write(f"other{number}.txt", "On the ledger.")
+    home.index()
+    steps = home.library.query("violin", steps=1).refinements
+    assert [step.add for step in steps if step.kind == "topic"] == ["about:sonata"]
+
+
 def test_a_phrase_entails_its_words_and_its_pairs(home):
     home.write("a.txt", "It is about the crude oil prices.")
     home.write("b.txt", "It is about the oil.")
