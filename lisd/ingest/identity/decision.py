@@ -188,6 +188,12 @@ class _Case:
                 events.append(self._in_state(marks, State.VACATED))
         stamped = [self._stamped(event) for event in events]
         changed = {event.place for event in events} - self._proven
+        # Another file with the same content at its place may have been swapped with it.
+        changed.update(
+            marks.place
+            for place, marks in self._own.items()
+            if marks.trail.trace.inode not in (0, self._outcome[place].trail.trace.inode)
+        )
         unproven = [marks for marks in self._known if marks.is_live and marks.place in changed]
         return Verdict(stamped, unproven)
 
