@@ -98,15 +98,17 @@ class _Run:
 
     def settle_marks(self, has_seen_all: bool) -> None:
         """First look wherever a full scan could have found something to change the verdict."""
+        looked: set[bytes] = set()
         for _ in range(_MOST_LOOKS):
             with self._store.read() as snapshot:
                 if not snapshot.marks.unsettled():
                     return
                 inquiry = Inquiry(snapshot)
-                stale = inquiry.stale_paths()
+                stale = inquiry.stale_paths() - looked
                 sought = [] if stale or has_seen_all else inquiry.verdict().unproven
             if stale:
                 self.carry_out(outermost(stale))
+                looked |= stale
             elif sought:
                 self.carry_out([EVERYWHERE], partial(_suspects, sought))
                 has_seen_all = True

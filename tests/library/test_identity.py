@@ -100,6 +100,13 @@ def test_likeness_alone_attaches_nothing_but_names_the_successor(home, tagged):
     assert home.library.status().waiting == ()
 
 
+def test_a_look_at_the_edited_file_finds_its_backup_too(home, tagged):
+    tagged.rename(tagged.with_name("a.orig"))
+    tagged.write_text(TEXT + " today")
+    home.library.refresh([tagged])
+    assert home.hits("tag:keep") == {"sub/a.txt", "sub/a.orig"}
+
+
 def test_dropped_marks_do_not_return(home, tagged):
     tagged.write_text(TEXT + " today")
     home.index()

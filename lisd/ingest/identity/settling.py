@@ -6,7 +6,9 @@ too, until a transaction settles them.
 
 import os
 import time
+from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 
 from lisd.ingest.identity.decision import Verdict, decide
@@ -14,7 +16,7 @@ from lisd.ingest.identity.likeness import Likeness, Wording
 from lisd.ingest.identity.pairing import Sighting
 from lisd.ingest.scan import absent_roots, known_roots, root_of, stamp_now
 from lisd.ingest.writer import Writer
-from lisd.model.marks import Marks, Place, Trace
+from lisd.model.marks import Marks, Place, State, Trace
 from lisd.model.signs import address_sign, content_sign, signs_of
 from lisd.store.documents import Entry
 from lisd.store.snapshot import Snapshot
@@ -91,10 +93,19 @@ class Inquiry:
         self._recall({content_sign(place.digest) for place in self.present})
 
     def stale_paths(self) -> set[bytes]:
-        """Marked files that have changed on disk since they were read."""
-        paths = {marks.place.path for marks in self._known.values() if marks.is_live}
-        entries = filter(None, map(self._snapshot.files.get, paths))
-        return {entry.path for entry in entries if entry.stamp != self._stamp(entry.path)}
+        """Marked files that have changed since they were read, or were set aside as backups."""
+        live = [marks for marks in self._known.values() if marks.is_live]
+        missing: dict[bytes, set[int]] = defaultdict(set)
+        for marks in live:
+            if marks.trail.state is State.CURRENT and marks.place not in self.present:
+                missing[os.path.dirname(marks.place.path)].add(marks.trail.trace.inode)
+        files, paths = self._snapshot.files, {marks.place.path for marks in live}
+        stale = {e.path for e in map(files.get, paths) if e and e.stamp != self._stamp(e.path)}
+        for folder, inodes in missing.items():
+            with suppress(OSError), os.scandir(folder) as listed:
+                found = [file.path for file in listed if file.inode() in inodes]
+                stale.update(path for path in found if not files.get(path))
+        return stale
 
     def verdict(self) -> Verdict:
         seen = [
