@@ -61,10 +61,12 @@ def test_surroundings_are_covers_of_the_lattice_and_counted_exactly(home):
 
 def test_a_word_stays_a_condition_if_its_concept_lacks_the_documents_with_a_phrase(home):
     home.write("a.txt", "Crude oil\n\nThe crude oil in the tanker. Crude oil.")
+    home.write("c.txt", "A violin.")
     home.write("b.txt", "Oil\n\nThe oil of the lamp, and the wick of the lamp.")
     home.index()
     around = home.library.surroundings("about:oil")
     assert around.here.count == home.library.count("about:oil") == 2
+    assert [(vertex.query, vertex.count) for vertex in around.above] == [("", 3)]
 
 
 SPREADS = {

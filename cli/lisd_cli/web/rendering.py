@@ -57,7 +57,7 @@ def _marked(text: str, highlights: Iterable[Span]) -> Markup:
     for start, end in highlights:
         pieces += [escape(text[position:start]), Markup("<mark>%s</mark>") % text[start:end]]
         position = end
-    return Markup().join([*pieces, escape(text[position:])])
+    return Markup().join([*pieces, escape(text[position:])]).strip("\r\n")
 
 
 def _value_of(condition: str) -> str:

@@ -5,11 +5,12 @@ counted by its query, which asks for its whole intent: then counts never grow on
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from pyroaring import BitMap
 
+from lisd.query.fields.catalogue import BUILT_IN
 from lisd.query.language.syntax import Group, Node, Value, all_of, conditions, to_text
 from lisd.query.navigation.concepts import Concepts, Intent
 from lisd.query.navigation.topics import divide
@@ -19,6 +20,7 @@ from lisd.store.lattice import MAX_ATTRIBUTES
 # A diagram with more than five boxes in a row is no longer taken in at a glance.
 _MOST_IN_A_ROW = 5
 _MOST_SIBLINGS = _MOST_IN_A_ROW - 1
+_MOST_TAGS = _MOST_IN_A_ROW // 2  # among the subconcepts, which large tags would otherwise fill
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,10 +36,10 @@ class Vertex:
 @dataclass(frozen=True, slots=True)
 class Surroundings:
     here: Vertex
-    above: tuple[Vertex, ...]  # upper covers
+    above: tuple[Vertex, ...]  # upper covers; above a top that is narrowed, the whole library
     beside: tuple[Vertex, ...]  # other lower covers of those
     below: tuple[Vertex, ...]  # lower covers, named by what they add
-    within: str  # the conditions that are no attributes. Every concept's query keeps them.
+    within: str  # the conditions that are no attributes. The concepts' queries keep them.
 
 
 def surroundings(evaluator: Evaluator, node: Node) -> Surroundings | None:
@@ -67,9 +69,12 @@ def surroundings(evaluator: Evaluator, node: Node) -> Surroundings | None:
             tuple(queries[cover] for cover in view.covers(intent) if cover in queries),
         )
 
+    middle, upper = described(here), tuple(map(described, above))
+    if not above and len(hits) < (total := len(evaluator.snapshot.everything)):
+        middle, upper = replace(middle, covers=("",)), (Vertex("", total, (), ()),)
     return Surroundings(
-        described(here),
-        tuple(map(described, above)),
+        middle,
+        upper,
         tuple(map(described, beside)),
         tuple(described(intent, here) for intent in below),
         view.query(()),
@@ -155,11 +160,16 @@ class _View:
         return ranked[:_MOST_IN_A_ROW]
 
     def lower_covers(self, intent: Intent) -> Iterator[Intent]:
-        """Only upper covers are stored, so these are reached by climbing from the main topics."""
-        hits = self.hits(intent)
-        _, topics = divide(self._evaluator.snapshot, hits, 2 * _MOST_IN_A_ROW, list(intent))
-        for topic in topics:
-            lower = self.closure((*intent, topic.attribute))
+        """Only upper covers are stored, so these are reached by climbing from topics and tags."""
+        evaluator, hits = self._evaluator, self.hits(intent)
+        _, topics = divide(evaluator.snapshot, hits, 2 * _MOST_IN_A_ROW, list(intent))
+        tags = BUILT_IN["tag"].logics[0].divide(evaluator, hits, "", _MOST_TAGS).steps
+        leads = [
+            *(t.attribute for t in topics),
+            *(_attribute(evaluator, t.condition) for t in tags),
+        ]
+        for lead in leads:
+            lower = None if lead is None else self.closure((*intent, lead))
             if lower is None or lower == intent:
                 continue
             while intent not in (covers := self.covers(lower)):
