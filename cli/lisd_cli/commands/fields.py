@@ -10,7 +10,7 @@ app = typer.Typer()
 
 @app.command()
 def fields(json: Json = False) -> None:
-    """List the fields that queries can ask for, with their kinds and numbers of documents.
+    """List the fields that queries can ask for.
 
     Example: lisd fields
     """
