@@ -2,7 +2,7 @@
 
 Each scenario is indexed for real. Every candidate of every question gives one row of signals and
 whether it was right, and a small network learns the chance of that. Each network is a part that
-can be fitted alone, but `completion` builds on `labels`. Together they take about ten minutes.
+can be fitted alone, but `completion` builds on `labels`. Together they take a quarter of an hour.
 """
 
 import json
@@ -86,7 +86,7 @@ def indexed(articles: list[Article], workers: Executor, describe: bool) -> Itera
 
 
 def newcomer_of(corpus: Corpus, text: str) -> Newcomer:
-    return text_newcomer(corpus, text, read_bytes(text.encode()).title, "en")
+    return text_newcomer(corpus, read_bytes(text.encode()), "en")
 
 
 def numbers(corpus: Corpus) -> dict[int, int]:

@@ -111,6 +111,10 @@ def compare(label: str, runs: list[Run]) -> None:
         if len(right):
             value, is_met = f"{right.mean():.3f} of {len(right):,}", least <= right.mean() <= most
             figure(f"{label}: right at {low} to {high}", value, f"{least:g} to {most:g}", is_met)
+    sure = [run.truth[(run.verdicts[0].scores >= 0.9) & run.truth.any(1)[:, None]] for run in runs]
+    if len(right := np.concatenate(sure)) and not all(run.truth.any(1).all() for run in runs):
+        value = f"{right.mean():.3f} of {len(right):,}"
+        figure(f"{label}: the same, if its folder is a tag", value, "0.9 to 1", right.mean() >= 0.9)
 
 
 def reuters(data: Path, scratch: Path) -> None:

@@ -26,7 +26,7 @@ class Neighbourhood:
     def _measured(self) -> Nearness:
         corpus, walked = self.corpus, 0
         overlaps: list[tuple[Postings, float]] = []
-        own = int(self.newcomer.tally is None)
+        own = int(self.newcomer.content is None)
         telling = telling_terms(self.newcomer.profile, corpus.frequency, corpus.size, own)
         for term, weight in telling.items():
             if not overlaps or walked + corpus.frequency[term] <= _MOST_POSTINGS:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from lisd.model.tags import clean_tag
 from lisd.model.values import FieldValue
-from lisd.store.sequences import Tally
 from lisd.suggest.corpus import Corpus
 from lisd.suggest.profiles import Profile, stored_profile, text_profile
 from lisd.text.languages import is_topical, stem
@@ -24,7 +24,6 @@ class Newcomer:
     rejected: tuple[str, ...] = ()
     values: tuple[FieldValue, ...] = ()
     content: "Content | None" = None  # unless the store has this very text
-    tally: Tally | None = None  # of its known terms, unless the store has this very text
 
 
 def stored_newcomer(corpus: Corpus, document: int) -> Newcomer:
@@ -41,7 +40,7 @@ def stored_newcomer(corpus: Corpus, document: int) -> Newcomer:
     )
 
 
-def text_newcomer(corpus: Corpus, text: str, title: str, language: str) -> Newcomer:
+def text_newcomer(corpus: Corpus, content: "Content", language: str) -> Newcomer:
     """Stems that the library lacks become negative terms: they make the newcomer less familiar."""
     unknown: dict[str, int] = {}
 
@@ -51,5 +50,6 @@ def text_newcomer(corpus: Corpus, text: str, title: str, language: str) -> Newco
         known = corpus.term(spelling, language)
         return known or unknown.setdefault(stem(spelling, language), -1 - len(unknown))
 
-    profile, tally = text_profile(words(text), words(title), term)
-    return Newcomer(profile, language, tally=tally)
+    profile = text_profile(words(content.text), words(content.title), term)[0]
+    tags = tuple(filter(None, map(clean_tag, content.tags)))
+    return Newcomer(profile, language, tags=tags, values=content.fields, content=content)

@@ -15,7 +15,7 @@ from lisd.store.store import Store
 from lisd.suggest import sources
 from lisd.suggest.advise import Wanted, advise
 from lisd.suggest.corpus import Corpus
-from lisd.suggest.newcomer import stored_newcomer
+from lisd.suggest.newcomer import stored_newcomer, text_newcomer
 from lisd.suggest.results import NO_FILE, Advice
 
 if TYPE_CHECKING:
@@ -150,7 +150,7 @@ class Suggestions:
                 continue
             with self._store.read() as snapshot:
                 corpus = Corpus(snapshot)
-                newcomer = sources.sample_newcomer(corpus, found)
+                newcomer = text_newcomer(corpus, found.content, found.language)
                 newcomer = sources.succeeding(snapshot, path, part, newcomer)
                 advice.append(Advice(os.fsdecode(path), part, advise(corpus, newcomer, wanted)))
         if failure and not advice:

@@ -2,18 +2,12 @@
 
 import os
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from lisd.model.tags import clean_tag
 from lisd.query.locate import AnyPath, canonical, documents_of, locate
 from lisd.store.documents import Entry
 from lisd.store.snapshot import Snapshot
 from lisd.store.store import Store
-from lisd.suggest.corpus import Corpus
-from lisd.suggest.newcomer import Newcomer, text_newcomer
-
-if TYPE_CHECKING:
-    from lisd.suggest.reading import Sample
+from lisd.suggest.newcomer import Newcomer
 
 
 def files_below(store: Store, folder: AnyPath) -> list[str]:
@@ -47,17 +41,6 @@ def _is_current(entry: Entry) -> bool:
     except OSError:
         return True
     return (status.st_size, status.st_mtime_ns, status.st_ctime_ns) == entry.stamp[1:]
-
-
-def sample_newcomer(corpus: Corpus, sample: "Sample") -> Newcomer:
-    content = sample.content
-    newcomer = text_newcomer(corpus, content.text, content.title, sample.language)
-    return replace(
-        newcomer,
-        tags=tuple(filter(None, map(clean_tag, content.tags))),
-        values=content.fields,
-        content=content,
-    )
 
 
 def succeeding(snapshot: Snapshot, path: bytes, part: str, newcomer: Newcomer) -> Newcomer:
