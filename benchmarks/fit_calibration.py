@@ -15,6 +15,7 @@ from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain, islice
 from pathlib import Path
 from random import Random
 
@@ -23,7 +24,7 @@ from harness import run_parts
 from pyroaring import BitMap
 from sklearn.neural_network import MLPClassifier
 from suggestion_descriptions import Described, described
-from suggestion_scenarios import Article, Scenario, modapte, scenarios
+from suggestion_scenarios import Article, Scenario, keywords, modapte, scenarios
 
 from lisd import Library
 from lisd.ingest.describe import Describer
@@ -196,7 +197,10 @@ def save(name: str, network: dict[str, object]) -> None:
 
 def labels(data: Path, scratch: Path) -> None:
     with LocalWorkers(1) as workers:
-        chosen = scenarios(modapte(data, "train"), 900, 0)
+        articles = modapte(data, "train")
+        # Between sharply separate subjects, a stray word or two must not be taken for a match.
+        sharp = islice(scenarios(articles, 150, 3, [keywords]), 6, None)
+        chosen = chain(scenarios(articles, 900, 0), sharp)
         save("labels", fit([row for each in chosen for row in label_rows(each, workers)], 32))
 
 

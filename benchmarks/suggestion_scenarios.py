@@ -248,8 +248,21 @@ def _few_tags(
     return "one tag" if count == 1 else "few tags", drawn(old, each), questions
 
 
-def scenarios(articles: list[Article], count: int, seed: int) -> Iterator[Scenario]:
-    """The questions are mostly from another period than the library."""
+STYLES = [plain] * 3 + [
+    notes,
+    notes,
+    letters,
+    jottings,
+    forms,
+    keywords,
+    keywords,
+    reports,
+    digests,
+]
+
+
+def scenarios(articles: list[Article], count: int, seed: int, styles=STYLES) -> Iterator[Scenario]:
+    """Six large ones, then `count` more. Questions are mostly from another period than examples."""
     random = Random(seed)
     third = len(articles) // 3
     folds = [
@@ -263,10 +276,7 @@ def scenarios(articles: list[Article], count: int, seed: int) -> Iterator[Scenar
         questions = _labelled(_some(new, 600, random), labelling)
         yield Scenario(f"plain {other.__name__} 5000", _labelled(old, labelling), questions)
     for _ in range(count):
-        style = random.choice(
-            [plain] * 3
-            + [notes, notes, letters, jottings, forms, keywords, keywords, reports, digests]
-        )
+        style = random.choice(styles)
         labeller = random.choice([topics] * 5 + [folders, shelves] * 3 + [places, chance, chance])
         labelling, styling = labeller(articles, random), random.random()
         size = random.choice([0, 0, 0, 0, 0, 0, 10, 30, 100, 100, 500])

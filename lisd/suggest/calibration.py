@@ -15,6 +15,7 @@ from lisd.suggest.ranking import Case
 FILE = os.path.join(os.path.dirname(__file__), "data", "calibration.json")
 
 _SUREST = 0.999
+_EVEN_ODDS = 0.5
 _SURE_OF_A_COPY = 0.75
 
 
@@ -25,18 +26,22 @@ def _networks() -> dict[str, Network]:
 
 
 def by_words(case: Case) -> float:
-    """Copies are too rare in the fitted collections for the network to be trusted with them."""
-    return max(_networks()["labels"].probability(case.signals), min(case.by_copy, _SURE_OF_A_COPY))
+    """The network is not trusted at the two extremes, which the fitted collections seldom reach."""
+    chance = _networks()["labels"].probability(case.signals)
+    if case.in_passing:
+        return min(chance, _EVEN_ODDS)
+    return max(chance, min(case.by_copy, _SURE_OF_A_COPY))
 
 
 def probability(kind: str, case: Case) -> float:
     if kind != "topic":
         chance = by_words(case)
         if case.completion:
-            signals, say, _ = case.completion
+            signals, say, floor, _ = case.completion
             chance += say * (
                 _networks()["completion"].probability([logit(chance), *signals]) - chance
             )
+            chance = max(chance, floor)
         return min(chance, _SUREST)
     # A topic is one of thousands of terms, so a handful of documents may share it by chance.
     documents = len(case.label.documents)

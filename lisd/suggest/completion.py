@@ -19,12 +19,14 @@ from lisd.suggest.neighbourhood import Neighbourhood
 _VOTERS = 8  # of each clue
 _NOTABLE_GAIN = 0.1  # below this a clue is no evidence
 _FULL_SAY = 0.3  # a gain; below it the score fades into that of the words alone
+_DOUBTERS = 10  # so a tag that went with the newcomer's own 15 times of 15 reaches 60%
 _FAINT = 0.01  # the least vote, and the least share whose logarithm is taken
 
 
 class Completion(NamedTuple):
     signals: list[float]
     say: float  # from 0, if the clues leave the label's rate as it is, to 1
+    floor: float  # the score that a rule without exception keeps, whatever the words say
     concepts: list[Association]  # over clues and terms; none if no clue speaks for the label
 
 
@@ -85,4 +87,6 @@ class DescriptionSoFar:
             max(concepts[0].worth - worth, 0.0) if concepts else 0.0,
             *words,
         ]
-        return Completion(signals, min(max(gain, loss) / _FULL_SAY, 1.0), concepts)
+        is_rule = is_vetted and (best.clue.documents & self._examples).issubset(having)
+        floor = is_rule * (1 - loss) * best.support / (best.support + _DOUBTERS)
+        return Completion(signals, min(max(gain, loss) / _FULL_SAY, 1.0), floor, concepts)

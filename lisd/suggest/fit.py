@@ -27,7 +27,7 @@ _CLOSEST: Final = 5
 _PEERS: Final = 3
 
 
-class Likeness(NamedTuple):
+class Cosines(NamedTuple):
     """Cosines between the newcomer, the examples with a label (members) and the others."""
 
     nearest: float  # the newcomer to its nearest member
@@ -144,7 +144,7 @@ class Fit:
     def leading(self, most: i64) -> list[int]:
         return largest(self.mix, vec[i64](range(self._size)), most)
 
-    def likeness(self, members: list[int]) -> Likeness:
+    def likeness(self, members: list[int]) -> Cosines:
         closest = largest(self._cosines, vec[i64](members), _CLOSEST)
         centre = self._zeros()
         close = overlap = 0.0
@@ -162,7 +162,7 @@ class Fit:
             total += cosine
             nearest_other = max(nearest_other, cosine)
         count, rest = float(len(closest)), float(len(others) - len(members))
-        return Likeness(
+        return Cosines(
             self._cosines[closest[0]] if closest else 0.0,
             close / max(count, 1.0),
             overlap / max(count * (count - 1.0) / 2.0, 1.0),

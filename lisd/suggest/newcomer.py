@@ -50,6 +50,6 @@ def text_newcomer(corpus: Corpus, content: "Content", language: str) -> Newcomer
         known = corpus.term(spelling, language)
         return known or unknown.setdefault(stem(spelling, language), -1 - len(unknown))
 
-    profile = text_profile(words(content.text), words(content.title), term)[0]
+    profile = text_profile(words(content.text), words(content.title), term)
     tags = tuple(filter(None, map(clean_tag, content.tags)))
     return Newcomer(profile, language, tags=tags, values=content.fields, content=content)

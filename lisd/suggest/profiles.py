@@ -35,18 +35,10 @@ class Profile:
         self.weights = weights
 
 
-def text_profile(
-    body: list[str], title: list[str], look_up: Callable[[str], int]
-) -> tuple[Profile, Tally]:
-    """With a count of the positive terms. Each spelling is looked up once."""
+def text_profile(body: list[str], title: list[str], look_up: Callable[[str], int]) -> Profile:
+    """Each spelling is looked up once."""
     known: dict[str, int] = {}
-    sections = [_looked_up(body, known, look_up), _looked_up(title, known, look_up)]
-    tally = Tally(len(known))
-    for section in sections:
-        for term in section:
-            if term > 0:
-                tally.add(term, 1)
-    return Profile(sections[0], sections[1]), tally
+    return Profile(_looked_up(body, known, look_up), _looked_up(title, known, look_up))
 
 
 def _looked_up(words: list[str], known: dict[str, int], look_up: Callable[[str], int]) -> vec[i64]:

@@ -17,6 +17,8 @@ from lisd.suggest.neighbourhood import Neighbourhood
 _VOTERS: Final = 30
 _REASONS: Final = 6
 _NEAR_COPY: Final = 0.9  # a cosine
+_MOSTLY: Final = 0.5
+_FAR_LESS: Final = 1 / 3
 _FAINT: Final = 0.01  # added to a cosine or a share before taking its logarithm
 
 
@@ -27,6 +29,7 @@ class Case(NamedTuple):
     signals: list[float]  # what `lisd.suggest.calibration` turns into a probability
     concepts: list[Association]  # never empty
     by_copy: float  # its share of the mix if a near copy of the newcomer has it, else zero
+    in_passing: bool  # it is mostly foreign, and far less like the members than they are alike
     completion: Completion | None  # if the newcomer has tags or field values that examples share
 
 
@@ -57,6 +60,8 @@ class _Trial:
         self._position = {document: position for position, document in enumerate(sample)}
         profiles = corpus.profiles(sample)
         self._fit = Fit(around.newcomer.profile, profiles, corpus.frequency, corpus.size)
+        self._novelty = self._fit.novelty()
+        self._foreign = self._novelty[0] - self._novelty[1]  # beyond what is usual for an example
         self._extents: dict[int, BitMap] = {}
         self._prominence: dict[Value, float] = {}  # of each candidate's name in the newcomer
 
@@ -71,7 +76,7 @@ class _Trial:
         for label in labels:
             self._prominence[label.attribute] = self._around.prominence(label.attribute)
         whole = fit.share(list(range(len(self._sample))))
-        overall = [whole, log(fit.explained() + _FAINT), *fit.novelty(), _overlap(rivals)]
+        overall = [whole, log(fit.explained() + _FAINT), *self._novelty, _overlap(rivals)]
         cases = [self._case(label, labels, rivals, overall) for label in labels if label.is_open]
         return [case for case in cases if case.concepts]
 
@@ -109,12 +114,13 @@ class _Trial:
             self._named_rival(label, labels),
         ]
         by_copy = share if likeness.nearest > _NEAR_COPY else 0.0
+        in_passing = self._foreign > _MOSTLY and likeness.close < _FAR_LESS * likeness.cohesion
         completion = None
         if self._description.clues:
             words = [consistency, share, log(likeness.close + _FAINT), likeness.cohesion]
             completion = self._description.completion(having, reasons, worth, words, self._share)
             concepts = completion.concepts or concepts
-        return Case(label, signals, concepts, by_copy, completion)
+        return Case(label, signals, concepts, by_copy, in_passing, completion)
 
     def _share(self, documents: BitMap) -> float:
         return self._fit.share(self._members(documents))

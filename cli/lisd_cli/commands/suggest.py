@@ -38,7 +38,7 @@ _NO_TAGS_YET = (
 )
 
 
-class Kind(StrEnum):
+class KindOption(StrEnum):
     TAG = "tag"
     FIELD = "field"
     FOLDER = "folder"
@@ -55,7 +55,7 @@ def suggest(
     ] = None,
     json: Json = False,
     kind: Annotated[
-        list[Kind] | None, typer.Option(help="Only this kind; may be repeated.")
+        list[KindOption] | None, typer.Option(help="Only this kind; may be repeated.")
     ] = None,
     limit: Annotated[
         int | None,
@@ -83,7 +83,7 @@ def suggest(
 
     Example: lisd suggest ~/Downloads/invoice.pdf
     """
-    if mv and (json or apply or show_all or strict or set(kind or []) - {Kind.FOLDER}):
+    if mv and (json or apply or show_all or strict or set(kind or []) - {KindOption.FOLDER}):
         raise UsageError("--mv prints only commands, for likely folders. Give other options apart.")
     usual: tuple[KindName, ...] = (
         ("folder",) if mv else ("tag",) if untagged else APPLICABLE if apply else KINDS
