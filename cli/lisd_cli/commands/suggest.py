@@ -79,7 +79,7 @@ def suggest(
         bool, typer.Option("--mv", help="Print commands that move files to suggested folders.")
     ] = False,
 ) -> None:
-    """Suggest tags, field values, a folder and topics, with reasons you can check.
+    """Suggest tags, values, a folder and topics, with reasons.
 
     Example: lisd suggest ~/Downloads/invoice.pdf
     """
