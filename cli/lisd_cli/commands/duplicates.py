@@ -15,7 +15,7 @@ app = typer.Typer()
 
 @app.command()
 def duplicates(words: QueryWords = None, json: Json = False) -> None:
-    """List groups of identical files and of versions, the newest first.
+    """List identical files and versions, the newest first.
 
     With a query, list the groups to which any of its hits belongs.
 

@@ -3,6 +3,8 @@
 
 A document is compared with its own cluster as that would be without it. Plain k-means leaves it
 in, and with sparse vectors it then nearly always finds itself nearest and stays where it began.
+In a centroid, large sums are damped, so that a big cluster's few commonest terms do not drown the
+many that tell it from its neighbours.
 """
 
 from math import sqrt
@@ -16,10 +18,11 @@ from lisd.model.best import best
 from lisd.store.sequences import Tally
 
 NOWHERE: Final = -1  # the label of a document in no cluster
-_CENTROID_TERMS: Final = 600
+_CENTROID_TERMS: Final = 1500
 _CENTROID_SCALE: Final = 10_000.0  # stored weights are whole numbers
 _SETTLED: Final = 200  # a pass that moves fewer than one document in so many is the last
 _SAME: Final = 0.7  # a cosine of centroids; distinct newsgroups stay below 0.6
+_KNEE: Final = 3.0  # where damping sets in; the best of 1, 3 and 8 on the notes and on the posts
 _ZERO: Final = 1e-6  # what rounding leaves of an emptied sum
 
 
@@ -60,7 +63,8 @@ class Clusters:
         self._matrix = matrix
         self._count: i64 = len(numbers)
         self._sums = vec[float]([0.0] * (len(matrix.terms) * len(numbers)))  # by column
-        self._squares = vec[float]([0.0] * len(numbers))  # of each sum's length
+        self._centroids = self._sums[:]  # the same, damped
+        self._squares = vec[float]([0.0] * len(numbers))  # of each centroid's length
         for row, label in enumerate(labels):
             if label != NOWHERE and len(matrix.rows[row].terms):
                 self._move(row, numbers[label])
@@ -79,21 +83,25 @@ class Clusters:
                 return
 
     def _nearest(self, row: int) -> int:
-        vector, count, sums = self._matrix.rows[row], self._count, self._sums
-        products = vec[float]([0.0] * count)
+        vector, count, centroids = self._matrix.rows[row], self._count, self._centroids
+        products, squares = vec[float]([0.0] * count), self._squares[:]
         for index in range(len(vector.terms)):
             start, weight = vector.terms[index] * count, vector.weights[index]
             for cluster in range(count):
-                products[cluster] += weight * sums[start + cluster]
+                products[cluster] += weight * centroids[start + cluster]
         own: i64 = self.labels[row]
+        if own != NOWHERE:
+            products[own] = 0.0
+            for index in range(len(vector.terms)):
+                at, weight = vector.terms[index] * count + own, vector.weights[index]
+                without = _damped(self._sums[at] - weight)
+                products[own] += weight * without
+                squares[own] += without * without - centroids[at] * centroids[at]
         nearest: i64 = NOWHERE
         highest = 0.0
         for cluster in range(count):
-            product, square = products[cluster], self._squares[cluster]
-            if cluster == own:
-                product, square = product - 1.0, square - 2.0 * product + 1.0
-            if product > _ZERO and square > _ZERO and product / sqrt(square) > highest:
-                nearest, highest = cluster, product / sqrt(square)
+            if products[cluster] and products[cluster] / sqrt(squares[cluster]) > highest:
+                nearest, highest = cluster, products[cluster] / sqrt(squares[cluster])
         return nearest
 
     def _move(self, row: int, label: int) -> None:
@@ -104,12 +112,12 @@ class Clusters:
     def _add(self, vector: Vector, cluster: i64, sign: float) -> None:
         if cluster == NOWHERE:
             return
-        sums, growth = self._sums, 0.0
         for index in range(len(vector.terms)):
             at, weight = vector.terms[index] * self._count + cluster, sign * vector.weights[index]
-            growth += weight * (2.0 * sums[at] + weight)
-            sums[at] += weight
-        self._squares[cluster] += growth
+            self._sums[at] += weight
+            before, after = self._centroids[at], _damped(self._sums[at])
+            self._centroids[at] = after
+            self._squares[cluster] += after * after - before * before
 
     def merged(self, fewest: int, most: int, cheap: float) -> "Clusters":
         """Merge the cheapest pair until at most `most` are left, and on while that is `cheap`.
@@ -149,13 +157,18 @@ class Clusters:
     def centroid(self, cluster: i64) -> dict[int, int]:
         """With the idf multiplied in, so that its product with a plain `Vector` ranks clusters."""
         terms, rarities = self._matrix.terms, self._matrix.rarities
-        sums = vec[float]([self._sums[at * self._count + cluster] for at in range(len(terms))])
-        present = vec[i64]([column for column in range(len(terms)) if sums[column] > _ZERO])
+        weights = vec[float](
+            [self._centroids[at * self._count + cluster] for at in range(len(terms))]
+        )
+        present = vec[i64]([column for column in range(len(terms)) if weights[column]])
+        kept = best(weights, present, _CENTROID_TERMS)
         scale = _CENTROID_SCALE / sqrt(self._squares[cluster])
-        return {
-            terms[column]: int(sums[column] * rarities[column] * scale) + 1
-            for column in best(sums, present, _CENTROID_TERMS)
-        }
+        return {terms[at]: int(weights[at] * rarities[at] * scale) + 1 for at in kept}
+
+
+def _damped(total: float) -> float:
+    """Nearly the sum itself while it is small, and like its square root when it is large."""
+    return total / sqrt(1.0 + total / _KNEE) if total > _ZERO else 0.0
 
 
 def _cheapest_pair(products: vec[float], count: i64, alive: vec[i64]) -> tuple[float, int, int]:

@@ -31,6 +31,7 @@ _SEEDINGS = 3  # at most; seeds are sought again among the documents that were l
 _STRAYS = 50  # if that is one document in so many
 _SEED_PASSES = 3
 _FINAL_PASSES = 6
+_SMALLEST_PART = 4  # sampled documents in a subject below another
 _FEWEST_SAMPLED = 10  # documents, among which subjects are looked for
 
 
@@ -88,8 +89,10 @@ class Outliner:
         for document, label in zip(documents, clusters.labels, strict=True):
             if label != NOWHERE:
                 parts[label].append(document)
-        if depth and len(parts) < 2:
-            return []
+        if depth:
+            parts = {label: part for label, part in parts.items() if len(part) >= _SMALLEST_PART}
+            if len(parts) < 2:
+                return []
         found = []
         for label, part in parts.items():
             members = BitMap(part)
