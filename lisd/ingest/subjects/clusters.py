@@ -18,7 +18,6 @@ from lisd.model.best import best
 from lisd.store.sequences import Tally
 
 NOWHERE: Final = -1  # the label of a document in no cluster
-_CENTROID_TERMS: Final = 1500
 _CENTROID_SCALE: Final = 10_000.0  # stored weights are whole numbers
 _SETTLED: Final = 200  # a pass that moves fewer than one document in so many is the last
 _SAME: Final = 0.7  # a cosine of centroids; distinct newsgroups stay below 0.6
@@ -154,14 +153,14 @@ class Clusters:
                         products[one * count + other] += weight * sums[start + other]
         return products
 
-    def centroid(self, cluster: i64) -> dict[int, int]:
-        """With the idf multiplied in, so that its product with a plain `Vector` ranks clusters."""
+    def centroid(self, cluster: i64, most: i64) -> dict[int, int]:
+        """Its heaviest terms, times their idf: a product with a plain `Vector` ranks clusters."""
         terms, rarities = self._matrix.terms, self._matrix.rarities
         weights = vec[float](
             [self._centroids[at * self._count + cluster] for at in range(len(terms))]
         )
         present = vec[i64]([column for column in range(len(terms)) if weights[column]])
-        kept = best(weights, present, _CENTROID_TERMS)
+        kept = best(weights, present, most)
         scale = _CENTROID_SCALE / sqrt(self._squares[cluster])
         return {terms[at]: int(weights[at] * rarities[at] * scale) + 1 for at in kept}
 

@@ -40,9 +40,10 @@ class _Level:
     smallest: int  # documents in what is divided
     fewest: int  # parts
     most: int
+    terms: int  # in a stored centroid
 
 
-_LEVELS = (_Level(0, 5, 25), _Level(40, 2, 10), _Level(200, 2, 10))
+_LEVELS = (_Level(0, 5, 25, 1500), _Level(40, 2, 10, 600), _Level(200, 2, 10, 600))
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +100,7 @@ class Outliner:
             former = _former(members, former_documents)
             below = self._snapshot.subjects.below(former.path) if former else []
             inner = self._divide(part, depth + 1, below)
-            found.append(NewSubject(members, clusters.centroid(label), former, inner))
+            found.append(NewSubject(members, clusters.centroid(label, level.terms), former, inner))
         return sorted(found, key=lambda new: -len(new.documents))
 
     def _seeded(self, documents: list[int], formers: list[BitMap], most: int) -> Clusters:
