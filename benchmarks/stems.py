@@ -1,7 +1,8 @@
 """How well each source of evidence splits Porter's clusters, and what repair costs.
 
 The clusters are model-labelled. A cluster that should be split counts as found if it is split
-at all, and as exact if into the labelled groups. The table was tuned on Cranfield's only.
+at all, and as exact if into the labelled groups. The table was tuned on Cranfield's and on
+clusters of newsgroup posts, and not on Reuters'.
 """
 
 import os
@@ -62,7 +63,7 @@ def cranfield(data, scratch):
 
 def reuters(data, scratch):
     score(data / "stems" / "reuters.jsonl", harness.reuters_texts(data))
-    print("The table's targets: precision 0.90, recall 0.50 (goal 0.65), at most 0.5% broken")
+    print("The table's targets: precision 0.90, recall 0.65, at most 0.5% broken")
 
 
 def open_library(store, repair):

@@ -14,7 +14,7 @@ from lisd.model.settings import FILE_NAME, load_settings
 from lisd.query.search.terms import Terms
 from lisd.store import sequences
 from lisd.store.columns import PENDING
-from lisd.store.journal import Fact
+from lisd.store.events import Fact
 from lisd.store.snapshot import Snapshot
 from lisd.store.store import Store
 from lisd.store.vocabulary import Term

@@ -1,17 +1,19 @@
 """Build lisd/text/data/relatedness.tsv, whose format lisd/text/repair/table.py describes.
 
 Needs Debian's wamerican-huge and wordnet-base, and lisd with its `table` extra. It downloads
-all-MiniLM-L6-v2 and takes a few minutes. The thresholds were chosen on the Cranfield clusters.
+1.5 GB of models and takes a few minutes. The thresholds here were chosen on the Cranfield clusters.
 """
 
 import argparse
 from collections.abc import Iterator
 from itertools import combinations, product
+from math import comb
 from pathlib import Path
 
 import numpy as np
 from embeddings import Model
 from lexicon import Lexicon
+from usage import NEAR
 from wordnet import Sense
 
 from lisd.text.repair.table import family_of
@@ -19,6 +21,7 @@ from lisd.text.repair.table import family_of
 TABLE = Path(__file__).parents[2] / "lisd" / "text" / "data" / "relatedness.tsv"
 
 LINKED_SHARE = 0.25  # of a word's uses must be in senses that WordNet links to the other
+SURE_SHARE = 0.8  # the same, of both words: then the link holds however they are used
 DEFINED_CLOSE = 0.42  # mean of the cosine of the words and the cosine of their definitions
 DERIVED_CLOSE = 0.34  # the same, for a verb and a word that is spelt as if made from it
 LINKED_CLOSE = 0.28  # the same, for words linked through a sense that is rare for one
@@ -26,7 +29,12 @@ WORD_CLOSE = 0.45  # cosine of the words, when WordNet lacks one of them
 NAME_CLOSE = 0.42  # cosine of the definitions, for a name and a common word
 SENSES = 3  # of each part of speech make up a word's definition
 
-VERB_SUFFIXES = ("er", "or", "able", "ably", "ment", "ion", "ation", "ive", "al", "ance", "ence")
+Link = tuple[int, int]  # two families of a stem, by number
+
+VERB_SUFFIXES = (
+    *("er", "or", "ment", "ion", "ation", "ive", "al", "ance", "ence"),
+    *("able", "ably", "ability", "ible", "ibility"),
+)
 # A suffix, what it replaces, and the parts of speech that keep their meaning under it.
 DERIVATIONS = (
     ("ly", "", "a"),
@@ -35,6 +43,8 @@ DERIVATIONS = (
     ("ally", "", "a"),
     ("ness", "", "a"),
     ("iness", "y", "a"),
+    ("ance", "ant", "a"),
+    ("ence", "ent", "a"),
     ("ful", "", "n"),
     *((suffix, replaced, "v") for suffix in VERB_SUFFIXES for replaced in ("", "e")),
 )
@@ -50,14 +60,37 @@ class Relatedness:
         definitions = (s.definition for h in heads for s in lexicon.senses(h) if s.rank <= SENSES)
         self._vectors = model.embed([*heads, *definitions])
 
-    def reason(self, first: list[str], second: list[str]) -> str | None:
-        """Why two families are related, as a key of the table's reasons, if they are."""
+    def links(self, families: list[list[str]]) -> dict[Link, str]:
+        """The related families of one stem, each pair with a key of the table's reasons."""
+        usage = self._lexicon.usage
+        common, rare, compared = {}, {}, []
+        for link in combinations(range(len(families)), 2):
+            first, second = families[link[0]], families[link[1]]
+            known = [pair for pair in product(first, second) if usage.likeness(*pair) is not None]
+            nearest = max(known, key=lambda pair: usage.likeness(*pair), default=None)
+            if nearest:
+                compared.append(link)
+                if usage.are_apart(*nearest) and not self._is_sure(first, second):
+                    continue
+            if why := self._reason(first, second):
+                (common if nearest else rare)[link] = why
+        return without_bridges(common, rare, compared)
+
+    def _reason(self, first: list[str], second: list[str]) -> str | None:
+        """Why two families are related, if they are."""
         pairs = list(product(self._heads(first), self._heads(second)))
         if any(self._derives(a, b) or self._derives(b, a) for a, b in pairs):
             return "d"
         if any(self._is_linked(a, b) for a, b in pairs):
             return "w"
-        return "m" if any(self._is_close(a, b) for a, b in pairs) else None
+        if any(self._is_close(a, b) for a, b in pairs):
+            return "m"
+        return "u" if any(self._is_linked_in_use(a, b) for a, b in pairs) else None
+
+    def _is_sure(self, first: list[str], second: list[str]) -> bool:
+        """Whether WordNet links nearly every use of each, as of universe and universal."""
+        pairs = product(self._heads(first), self._heads(second))
+        return any(min(self._share(a, b), self._share(b, a)) >= SURE_SHARE for a, b in pairs)
 
     def _heads(self, family: list[str]) -> list[str]:
         """The words that speak for a family: its lemma, and forms with senses of their own."""
@@ -94,6 +127,11 @@ class Relatedness:
             return True
         return least >= LINKED_SHARE or self._closeness(first, second) >= LINKED_CLOSE
 
+    def _is_linked_in_use(self, first: str, second: str) -> bool:
+        """Use alone would join suit and suite, since a short word's token also starts others."""
+        linked = self._share(first, second) + self._share(second, first) > 0
+        return linked and (self._lexicon.usage.likeness(first, second) or 0) >= NEAR
+
     def _share(self, word: str, other: str) -> float:
         return sum(w for s, w in self._weighted(word) if other in s.linked or other in s.synonyms)
 
@@ -118,6 +156,25 @@ class Relatedness:
         return total / np.linalg.norm(total)
 
 
+def without_bridges(
+    common: dict[Link, str], rare: dict[Link, str], compared: list[Link]
+) -> dict[Link, str]:
+    """All links of common words, and those of rare words that join no common words found apart.
+
+    Groups are closed transitively, so one obscure word could otherwise undo a split.
+    """
+    kept: dict[Link, str] = {}
+    groups: dict[int, set[int]] = {}
+    surest_first = sorted(rare.items(), key=lambda item: "dwmu".index(item[1]))
+    for link, why in [*common.items(), *surest_first]:
+        first, second = (groups.get(family, {family}) for family in link)
+        across = (tuple(sorted(pair)) in compared for pair in product(first, second))
+        if link in common or first == second or not any(across):
+            kept[link] = why
+            groups |= dict.fromkeys(first | second, first | second)
+    return dict(sorted(kept.items()))
+
+
 def abridged(families: list[list[str]]) -> str:
     """The families, without the forms that a reader of the table finds by inflection."""
     numbers = {family[0]: number for number, family in enumerate(families)}
@@ -131,11 +188,8 @@ def lines(lexicon: Lexicon, model: Model) -> Iterator[str]:
     clusters = {stem: found for stem, found in lexicon.clusters().items() if len(found) > 1}
     judge = Relatedness(lexicon, model, [f for families in clusters.values() for f in families])
     for stem, families in sorted(clusters.items()):
-        pairs = list(combinations(range(len(families)), 2))
-        links = [
-            f"{a}{why}{b}" for a, b in pairs if (why := judge.reason(families[a], families[b]))
-        ]
-        if len(links) < len(pairs):
+        links = [f"{a}{why}{b}" for (a, b), why in judge.links(families).items()]
+        if len(links) < comb(len(families), 2):
             yield f"{stem}\t{abridged(families)}\t{' '.join(links)}\n"
 
 

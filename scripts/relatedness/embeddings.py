@@ -1,10 +1,10 @@
 """Sentence embeddings from all-MiniLM-L6-v2, through ONNX Runtime."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy as np
-import onnxruntime
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
@@ -15,6 +15,9 @@ BATCH = 128
 
 class Model:
     def __init__(self) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # else importing it starts reports to its maker
+        import onnxruntime
+
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         weights = hf_hub_download(MODEL, "onnx/model.onnx", revision=REVISION)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from pathlib import Path
 
+from usage import Usage
 from wordnet import Sense, read_exceptions, read_senses
 
 from lisd.text.languages import stem
@@ -17,6 +18,7 @@ class Lexicon:
         self._senses = read_senses(wordnet)
         self._exceptions = read_exceptions(wordnet)
         self._common = {word for word in listed if word.islower()}
+        self.usage = Usage(listed)
         self._words = {*self._senses, *map(str.lower, listed)}
 
     def senses(self, word: str) -> list[Sense]:
@@ -37,7 +39,9 @@ class Lexicon:
     def lemma(self, word: str) -> str:
         """The word that this one inflects, through any steps (findings, finding, find)."""
         base = self._base(word)
-        return self.lemma(base) if base else word
+        if base is None or self.usage.are_apart(word, base):  # Adams is not many an Adam
+            return word
+        return self.lemma(base)
 
     def _base(self, word: str) -> str | None:
         irregular = sorted(self._exceptions.get(word, ()))

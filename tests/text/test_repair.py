@@ -1,4 +1,5 @@
 import random
+from importlib.resources import files
 from itertools import combinations
 
 import pytest
@@ -32,6 +33,15 @@ def split(words):
         "physical physically physics",
         "route routes routing",
         "olympic olympics",
+        "unit units | unite united",
+        "execute executed execution | executive executives",
+        "remark remarks | remarkable remarkably",
+        "protest protests protesters | protestant protestants",
+        "adam | adams",
+        "fleet fleets | fleeting",
+        "american americans",
+        "piston pistons",
+        "offend offended offender",
         "blorf blorfs blorfing",
     ],
 )
@@ -50,6 +60,16 @@ def test_an_unlisted_word_causes_no_split():
     assert split(["universe", "universitiful", "university"]) == parse(
         "universe | university universitiful"
     )
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("unit", "united"), ("format", "formation"), ("execute", "executive")]
+)
+def test_no_rare_word_joins_common_words_that_are_used_differently(first, second):
+    table = files("lisd.text").joinpath("data/relatedness.tsv").read_text(encoding="ascii")
+    [line] = [line for line in table.splitlines() if line.startswith(stem(first, "en") + "\t")]
+    listed = line.split("\t")[1].replace(",", " ").split()
+    assert not any({first, second} <= set(group) for group in split([first, second, *listed]))
 
 
 def test_an_empty_cluster_has_no_groups():

@@ -27,6 +27,7 @@ REASONS = {
     "d": "one is regularly derived from the other",
     "w": "WordNet links their usual senses",
     "m": "close in meaning",
+    "u": "WordNet links a rare sense, and they are used alike",
     "c": "they share many collocates",
     "n": "the stem is not doubted",
 }
@@ -99,4 +100,4 @@ def table_evidence() -> TableEvidence:
     """The table that ships with lisd."""
     with open(_FILE, encoding="ascii") as file:
         lines = file.read().splitlines()
-    return TableEvidence(lines, "far in meaning, and WordNet does not link their usual senses")
+    return TableEvidence(lines, "far apart in use or in meaning")
