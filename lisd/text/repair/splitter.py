@@ -31,7 +31,7 @@ class Judgement:
     scores: Scores | None = None
 
 
-class Evidence(Protocol):
+class StemEvidence(Protocol):
     """A source of relatedness."""
 
     def judge(self, stem: str, words: Sequence[str]) -> Mapping[Pair, Judgement]:
@@ -47,12 +47,12 @@ class Explanation:
     groups: list[list[str]]
 
 
-def split_cluster(stem: str, words: Sequence[str], evidence: Evidence) -> list[list[str]]:
+def split_cluster(stem: str, words: Sequence[str], evidence: StemEvidence) -> list[list[str]]:
     """The groups of related words among the English words of one Porter stem, all sorted."""
     return explain_split(stem, words, evidence).groups
 
 
-def explain_split(stem: str, words: Sequence[str], evidence: Evidence) -> Explanation:
+def explain_split(stem: str, words: Sequence[str], evidence: StemEvidence) -> Explanation:
     """The split, with the context and the judgements that it comes from."""
     cluster = sorted(set(words))
     pairs = dict(evidence.judge(stem, cluster)) if len(cluster) > 1 else {}
@@ -82,7 +82,7 @@ def _groups(relatives: Mapping[str, Sequence[str]]) -> list[list[str]]:
 
 
 def nearest_group(
-    word: str, stem: str, groups: Sequence[Sequence[str]], evidence: Evidence
+    word: str, stem: str, groups: Sequence[Sequence[str]], evidence: StemEvidence
 ) -> list[int]:
     """The indexes of the groups that a word outside the library belongs with; perhaps none."""
     pairs = evidence.judge(stem, sorted({word, *(other for group in groups for other in group)}))
