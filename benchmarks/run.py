@@ -8,7 +8,10 @@ from pathlib import Path
 from harness import DATA
 
 HERE = Path(__file__).parent
-ALL = "lattice mining indexing search suggestions stems readers watching strain scale".split()  # noqa: SIM905
+ALL = [  # basis.py, ocr.py and passages.py need more than the corpora
+    *("lattice", "mining", "indexing", "search", "navigation", "descriptions", "subjects"),
+    *("suggestions", "stems", "readers", "watching", "strain", "web", "scale"),
+]
 
 
 def main():

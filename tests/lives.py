@@ -143,6 +143,8 @@ class Life:
     def move_between_disks(self, file):
         path = shutil.copy2(file.path, self._free_path())
         self.delete(file)
+        if any(other.text == file.text for other in self.files):
+            file.sure.clear()  # its twin is now as much the original as it is
         file.has_new_inode = True
         self._arrive(file, path)
 
@@ -197,7 +199,7 @@ class Life:
 
     def _free_path(self):
         """Often one that another file has had."""
-        reusable = [path for path in self._free[-4:] if not path.exists()]
+        reusable = [p for p in self._free[-4:] if not p.exists() and p.suffix != ".bak"]
         if reusable and self.random.random() < 0.5:
             return self.random.choice(reusable)
         folder = self.root / self.random.choice(["", "a", "a/b", "c"])

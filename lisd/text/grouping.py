@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from lisd.text import languages
 
 if TYPE_CHECKING:
-    from lisd.text.repair import Evidence
+    from lisd.text.repair import StemEvidence
 
 # Kinds of statement in the user's journal.
 SPLIT = "stems split"  # words
@@ -31,17 +31,17 @@ class Grouping:
         self._repair = repair
         self._statements = [statement for statement in statements if statement[0] in KINDS]
         self.overrides = [statement for statement in self._statements if statement[0] != COLLOCATES]
-        self._evidence: Evidence | None = None
+        self._evidence: StemEvidence | None = None
         self._aliases: dict[str, dict[str, str]] = {}
         self._by_stem: dict[str, dict[str, list[Statement]]] = {}
 
     @property
-    def evidence(self) -> Evidence | None:
+    def evidence(self) -> StemEvidence | None:
         if self._evidence is None and self._repair != "off":
             self._evidence = self._load_evidence()
         return self._evidence
 
-    def _load_evidence(self) -> Evidence:
+    def _load_evidence(self) -> StemEvidence:
         from lisd.text.repair.table import TableEvidence, table_evidence
 
         if self._repair == "table":

@@ -288,3 +288,11 @@ def test_it_purges_what_a_new_rule_ignores(home):
         home.write(".lisdignore", "a.txt")
         search = ["grep", "-rqs", "zqsecret", home.store]
         eventually(lambda: subprocess.run(search).returncode == 1)
+
+
+def test_it_finds_subjects_by_itself(home):
+    with daemon(home):
+        home.fill(40)
+        eventually(lambda: sum(s.count for s in home.library.map().subjects) == 40)
+    assert len(home.library.map().subjects) >= len(SUBJECTS)
+    assert home.library.check() == []

@@ -121,6 +121,13 @@ def test_invoices_from_one_template(stage, home, name):
     stage.expect(paid={"back.txt"})
 
 
+def test_the_next_invoice_after_one_was_filed_under_a_longer_name(stage, home):
+    first = INVOICE.format(1041, "2024-03-05", "Ann", "Lee", "120.00", "4.50")
+    stage.tagged("scan.txt", first, "paid").rename(home / "scan.march.txt")
+    home.write("scan.txt", INVOICE.format(1077, "2024-04-11", "Ann", "Lee", "86.20", "4.50"))
+    stage.expect(paid={"scan.march.txt"})
+
+
 def test_a_twin_inherits(stage, home):
     path = stage.tagged("a.txt", TEXT, "keep")
     shutil.copy(path, home / "b.txt")

@@ -129,7 +129,7 @@ class _Case:
             own = self._own.get(sighting.place)
             if own is None or not (own.is_live or own.trail.changed > before.trail.changed):
                 said = before.said
-            elif own.is_live and self._is_overwritten(before, sighting):
+            elif own.is_live and self._is_succeeded(before, sighting, own):
                 said = joined(own.said, before.said)
             else:
                 continue
@@ -156,7 +156,9 @@ class _Case:
         for sighting, before in self._successions():
             own = self._own.get(sighting.place)
             is_taken = own.is_live if own else sighting.place in self._outcome
-            if not is_taken and self._is_overwritten(before, sighting):
+            if not (is_taken or before.place in self._passed) and self._was_in_place(
+                before, sighting
+            ):
                 said = own.said if own else NOTHING
                 trail = own.trail if own else Trail(before.trail.lineage)
                 loan = Loan(before.place.digest, said) if before.place.digest else None
@@ -214,9 +216,13 @@ class _Case:
 
     def _has_backup(self, before: Marks, sighting: Sighting) -> bool:
         """Whether the old content is now called like `a.txt.bak`, and so was set aside to edit."""
-        stem = os.path.splitext(sighting.place.path)[0] + b"."
-        copies = self._copies.get(before.place.digest, ())
-        return any(place.path.startswith(stem) for place in copies)
+        stem, extension = os.path.splitext(sighting.place.path)
+        paths = (place.path for place in self._copies.get(before.place.digest, ()))
+        # One that was filed as `scan.paid.pdf` is no backup.
+        return any(
+            path.startswith(stem + b".") and not (extension and path.endswith(extension))
+            for path in paths
+        )
 
     @cached_property
     def _copies(self) -> dict[bytes, list[Place]]:
@@ -225,11 +231,15 @@ class _Case:
             copies[place.digest].append(place)
         return copies
 
-    def _is_overwritten(self, before: Marks, sighting: Sighting) -> bool:
+    def _is_succeeded(self, before: Marks, sighting: Sighting, own: Marks) -> bool:
+        """For a version that brings marks of its own. Two files that swap places keep theirs."""
+        is_swap = before.place in self._passed and own.place in self._proven
+        return self._was_in_place(before, sighting) and not is_swap
+
+    def _was_in_place(self, before: Marks, sighting: Sighting) -> bool:
         """A mailbox's part names no place that could be written over."""
         return (
             before.trail.state is State.CURRENT
-            and before.place not in self._passed
             and before.place.address == sighting.place.address
             and not (sighting.place.part and sighting.trace.uid and before.trail.trace.sketch)
         )

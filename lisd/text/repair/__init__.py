@@ -3,13 +3,4 @@
 from lisd.text.repair.splitter import StemEvidence, explain_split, nearest_group, split_cluster
 from lisd.text.repair.table import table_evidence
 
-Evidence = StemEvidence  # until grouping.py uses the new name
-
-__all__ = [
-    "Evidence",
-    "StemEvidence",
-    "explain_split",
-    "nearest_group",
-    "split_cluster",
-    "table_evidence",
-]
+__all__ = ["StemEvidence", "explain_split", "nearest_group", "split_cluster", "table_evidence"]
