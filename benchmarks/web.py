@@ -22,7 +22,7 @@ from lisd import Library
 
 WORDS = "oil wheat bank dollar coffee trade gold japan merger dividend strike shipping".split()  # noqa: SIM905
 QUERIES = [*WORDS, "", "said", "oil pri", '"interest rates"', "about:oil -opec", "in:05 bank"]
-BROWSERS, ROUNDS = 10, 3
+BROWSERS, ROUNDS = 10, 2
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -99,7 +99,7 @@ def pages(data, scratch):
 async def use(browser, address, number, statuses):
     """One user, who searches, takes a step, opens a hit and tags it."""
     page = await (await browser.new_context()).new_page()
-    page.set_default_timeout(120_000)
+    page.set_default_timeout(60_000)
     page.on("response", lambda response: statuses.update([response.status]))
     page.on("pageerror", lambda error: statuses.update([str(error)]))
     waits = []
@@ -110,7 +110,7 @@ async def use(browser, address, number, statuses):
         await page.locator("#ways li a").first.click()
         await page.wait_for_url(lambda url: "typing" not in url)
         await page.locator(".hits h2 a").first.click()
-        await page.wait_for_url("**/document?*")
+        await page.wait_for_url(lambda url: "/document?" in url)
         await page.locator("#tag").fill(f"user/{number}-{turn}")
         start = time.perf_counter()
         await page.keyboard.press("Enter")

@@ -14,6 +14,7 @@ let loading = null; // of the request whose answer is still wanted
 let shown = location.pathname + location.search;
 let editing = false; // all the keys of one edit are one step back
 let typingTimer;
+let pointedAt = -Infinity; // when the pointer last moved or was pressed
 
 // The server escapes all text, and a parsed document runs no scripts.
 async function fetched(url, options) {
@@ -161,6 +162,11 @@ document.addEventListener("change", async ({ target }) => {
 
 document.addEventListener("click", ({ target }) => {
   if (target.id === "changed") renew();
+  if (target.closest("a")) {
+    // An answer that came later would change the address, and so cancel the link.
+    clearTimeout(typingTimer);
+    loading?.abort();
+  }
   if (target.dataset?.field) {
     $("#field").value = target.dataset.field;
     $("#value").value = target.dataset.value;
@@ -184,12 +190,18 @@ document.addEventListener("error", ({ target }) => replaceBroken(target), true);
 
 // Noticing changes
 
+for (const name of ["pointermove", "pointerdown"]) {
+  document.addEventListener(name, () => (pointedAt = performance.now()));
+}
+
 // Whether renewing would take something from under the user's hands.
 function isInUse(main) {
   const focused = document.activeElement;
   const isHeld = main.contains(focused) && !focused.id && !focused.matches("[data-item]");
   const isFilled = $$("input:not([type=hidden], [type=checkbox])", main).some((i) => i.value !== i.defaultValue);
-  return isHeld || isFilled || focused.matches("main :is(input, select)") || !getSelection().isCollapsed;
+  const isAimedAt = performance.now() - pointedAt < POLL_MS || $(":active", main);
+  const isEntered = focused.matches("main :is(input, select)");
+  return isHeld || isFilled || isAimedAt || isEntered || !getSelection().isCollapsed;
 }
 
 async function poll() {
@@ -201,8 +213,9 @@ async function poll() {
   const { renewal, version } = main.dataset;
   const isStale = renewal === "soon" || (await response.text()) !== version;
   if (!isStale || loading || !main.isConnected) return;
-  if (renewal === "on-request" || isInUse(main)) $("#changed").hidden = false;
-  else await renew();
+  const answer = renewal !== "on-request" && !isInUse(main) && (await load(location.href));
+  if (answer && !isInUse(main)) show(answer);
+  else if (answer !== null && renewal !== "soon") $("#changed").hidden = false;
 }
 
 (function keepPolling() {
