@@ -56,6 +56,10 @@ def test_surroundings_are_covers_of_the_lattice_and_counted_exactly(home):
     around = library.surroundings("in:garden tomato")
     assert around.within == "in:garden" and around.here.query == "in:garden about:tomato"
     assert all(0 < vertex.count == len(hits(vertex)) for vertex in around.below + around.beside)
+    around = library.surroundings("in:garden")
+    assert around.beside and all(vertex.count == len(hits(vertex)) for vertex in around.beside)
+    listed = {vertex.query: vertex for vertex in (around.here, *around.beside)}
+    assert all(hits(v) < hits(listed[cover]) for v in around.below for cover in v.covers)
     assert library.surroundings("absent") is None
 
 

@@ -15,7 +15,7 @@ from lisd_cli.web.parameters import Parameters, url
 from lisd_cli.web.rendering import PAGE_SIZE, Paging, Screen
 from lisd_cli.web.treemap import squarified
 
-_SHAPES = {"wide": 16 / 8, "tall": 3 / 5}  # of the map; the stylesheet shows one of them
+_SHAPES = {"wide": 16 / 8, "tall": 4 / 9}  # of the map; the stylesheet shows one of them
 _ORDERS = {"": "Best first", "-date": "Newest first", "date": "Oldest first", "title": "By title"}
 
 

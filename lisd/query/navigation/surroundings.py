@@ -4,7 +4,7 @@
 counted by its query, which asks for its whole intent: then counts never grow on the way down.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
@@ -37,7 +37,7 @@ class Vertex:
 class Surroundings:
     here: Vertex
     above: tuple[Vertex, ...]  # upper covers; above a top that is narrowed, the whole library
-    beside: tuple[Vertex, ...]  # other lower covers of those
+    beside: tuple[Vertex, ...]  # other lower covers of those, which share some hits with it
     below: tuple[Vertex, ...]  # lower covers, named by what they add
     within: str  # the conditions that are no attributes. The concepts' queries keep them.
 
@@ -53,32 +53,37 @@ def surroundings(evaluator: Evaluator, node: Node) -> Surroundings | None:
     def siblings(candidates: Iterable[Intent]) -> Iterator[Intent]:
         for intent in candidates:
             others = view.hits(intent)
-            if not (others <= hits or hits <= others or set(view.covers(intent)).isdisjoint(above)):
+            overlaps = others.intersect(hits) and not (others <= hits or hits <= others)
+            if overlaps and not set(view.covers(intent)).isdisjoint(above):
                 yield intent
 
     # Other parents of the subconcepts close the diamonds that make a lattice more than a tree.
-    parents = view.largest(siblings(chain(*map(view.covers, below))))[: _MOST_SIBLINGS // 2]
+    parents = view.largest(siblings(chain(*map(view.covers, below))))
     beside = _first(chain(parents, siblings(chain(*map(view.lower_covers, above)))), _MOST_SIBLINGS)
-    queries = {intent: view.query(intent) for intent in (here, *above, *beside, *below)}
-
-    def described(intent: Intent, known: Intent = ()) -> Vertex:
-        return Vertex(
-            queries[intent],
-            len(view.hits(intent)),
-            tuple(evaluator.name(a) for a in view.generator(intent) if a not in known),
-            tuple(queries[cover] for cover in view.covers(intent) if cover in queries),
-        )
-
-    middle, upper = described(here), tuple(map(described, above))
-    if not above and len(hits) < (total := len(evaluator.snapshot.everything)):
-        middle, upper = replace(middle, covers=("",)), (Vertex("", total, (), ()),)
-    return Surroundings(
-        middle,
-        upper,
-        tuple(map(described, beside)),
-        tuple(described(intent, here) for intent in below),
+    listed = here, *above, *beside, *below
+    around = Surroundings(
+        view.vertex(here, listed),
+        tuple(view.vertex(intent, listed) for intent in above),
+        tuple(view.vertex(intent, listed) for intent in beside),
+        tuple(view.vertex(intent, listed, here) for intent in below),
         view.query(()),
     )
+    is_narrowed_top = not above and len(hits) < len(evaluator.snapshot.everything)
+    return _in_the_library(evaluator, around, hits, below) if is_narrowed_top else around
+
+
+def _in_the_library(
+    evaluator: Evaluator, around: Surroundings, hits: BitMap, below: list[Intent]
+) -> Surroundings:
+    """Above a narrowed top stand all documents, and beside it its subconcepts, not narrowed."""
+    whole, beside, lower = _View(evaluator, []), list[Vertex](), []
+    for intent, vertex in zip(below, around.below, strict=True):
+        if len(beside) < _MOST_SIBLINGS and not whole.hits(intent) <= hits:
+            beside.append(replace(whole.vertex(intent, ()), covers=("",)))
+            vertex = replace(vertex, covers=(*vertex.covers, beside[-1].query))
+        lower.append(vertex)
+    here, top = replace(around.here, covers=("",)), whole.vertex((), ())
+    return Surroundings(here, (top,), tuple(beside), tuple(lower), around.within)
 
 
 def _placed(evaluator: Evaluator, node: Node) -> tuple["_View", Intent]:
@@ -154,6 +159,15 @@ class _View:
 
     def query(self, intent: Intent) -> str:
         return to_text(all_of([*self._others, *map(self._evaluator.name, self.generator(intent))]))
+
+    def vertex(self, intent: Intent, listed: Sequence[Intent], known: Intent = ()) -> Vertex:
+        covers = self.covers(intent) if listed else []
+        return Vertex(
+            self.query(intent),
+            len(self.hits(intent)),
+            tuple(self._evaluator.name(a) for a in self.generator(intent) if a not in known),
+            tuple(self.query(cover) for cover in covers if cover in listed),
+        )
 
     def largest(self, intents: Iterable[Intent]) -> list[Intent]:
         ranked = sorted(dict.fromkeys(intents), key=lambda intent: -len(self.hits(intent)))
