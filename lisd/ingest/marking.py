@@ -98,6 +98,7 @@ def edit_documents(store: Store, records: Iterable[Document], edit: Edit) -> int
 
     def at_once(writer: Writer) -> list[int | None]:
         edited = [step(writer) for step in steps]
+        writer.settle()  # a new title may bring new words
         queued = _documents(edited) & writer.transaction.columns.get(PENDING)
         describe(writer.transaction, queued, writer.deadline)
         return edited

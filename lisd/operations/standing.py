@@ -4,7 +4,6 @@ import os
 import re
 import shlex
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 from lisd.ingest.writer import Writer, write
 from lisd.model.errors import LisdError, UsageError
@@ -111,7 +110,8 @@ def _lasting(node: Node) -> str:
             return Value("path", os.fsdecode(canonical(at_home(leaf.value)))) if is_path else leaf
         if parse(leaf.text, fields=AnyField()) == leaf:
             return leaf
-        return replace(leaf, text=leaf.text.replace(":", "-"))  # main.py:12 is no field
+        text = leaf.text.replace(":", "-")  # main.py:12 is no field
+        return Words(leaf.field, leaf.words, leaf.match, text)
 
     return _text(_mapped(node, pinned))
 

@@ -127,9 +127,9 @@ class _Case:
             if not self._is_version(before, sighting):
                 continue
             own = self._own.get(sighting.place)
-            if own is None or not (own.is_live or own.trail.changed > before.trail.changed):
+            if own is None or _is_undone(own, before, sighting):
                 said = before.said
-            elif own.is_live and self._is_succeeded(before, sighting, own):
+            elif self._is_succeeded(before, sighting, own):
                 said = joined(own.said, before.said)
             else:
                 continue
@@ -212,7 +212,8 @@ class _Case:
         if before.place.digest == sighting.place.digest:
             return True
         likeness = self._witness.likeness(before, sighting)
-        return likeness.is_version or (likeness.is_similar and self._has_backup(before, sighting))
+        is_plausible = likeness.is_similar and self._was_in_place(before, sighting)
+        return likeness.is_version or (is_plausible and self._has_backup(before, sighting))
 
     def _has_backup(self, before: Marks, sighting: Sighting) -> bool:
         """Whether the old content is now called like `a.txt.bak`, and so was set aside to edit."""
@@ -272,6 +273,12 @@ _LAST_RESORTS: list[Clue] = [
     lambda place, _: place.path if place.part else os.path.dirname(place.path),
     lambda _, trace: True,
 ]
+
+
+def _is_undone(own: Marks, before: Marks, sighting: Sighting) -> bool:
+    """Whether an earlier version is back at its address, where the user has since said more."""
+    is_earlier = not own.is_live and own.trail.changed <= before.trail.changed
+    return is_earlier and own.place == sighting.place
 
 
 def _strongest_claim(marks: Marks) -> tuple[object, ...]:
