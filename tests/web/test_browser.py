@@ -53,7 +53,7 @@ def test_search_follows_the_typing_and_back_works(page, site):
     page.keyboard.type("ouse date:x")
     expect(page.locator("#notices")).to_contain_text("date")
     page.locator("#query").fill("medlar")
-    expect(page.locator(".hits .place")).to_have_text("page 2")
+    expect(page.locator(".hits .place")).to_have_text(["page 2"])
     page.wait_for_function("() => document.querySelector('.thumbnail img').naturalWidth")
     page.go_back()
     expect(page.locator(".treemap.wide")).to_be_visible()
@@ -173,7 +173,7 @@ def test_review_by_keyboard_and_in_bulk(page, site):
 def test_copies_are_folded_and_listed(page, site):
     page.goto("/search?q=quince")
     role(page, "link", "+1 copy").click()
-    expect(page.locator("main h2")).to_have_text("2 identical copies")
+    expect(page.locator("main h2")).to_have_text(["2 identical copies"])
     page.get_by_role("link", name="letter.txt").last.click()
     expect(page.locator("#about .versions")).to_contain_text("letter copy.txt")
 
