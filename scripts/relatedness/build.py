@@ -63,18 +63,16 @@ class Relatedness:
     def links(self, families: list[list[str]]) -> dict[Link, str]:
         """The related families of one stem, each pair with a key of the table's reasons."""
         usage = self._lexicon.usage
-        common, rare, compared = {}, {}, []
+        common, rare, apart = {}, {}, []
         for link in combinations(range(len(families)), 2):
             first, second = families[link[0]], families[link[1]]
             known = [pair for pair in product(first, second) if usage.likeness(*pair) is not None]
             nearest = max(known, key=lambda pair: usage.likeness(*pair), default=None)
-            if nearest:
-                compared.append(link)
-                if usage.are_apart(*nearest) and not self._is_sure(first, second):
-                    continue
-            if why := self._reason(first, second):
+            if nearest and usage.are_apart(*nearest) and not self._is_sure(first, second):
+                apart.append(link)
+            elif why := self._reason(first, second):
                 (common if nearest else rare)[link] = why
-        return without_bridges(common, rare, compared)
+        return without_bridges(common, rare, apart)
 
     def _reason(self, first: list[str], second: list[str]) -> str | None:
         """Why two families are related, if they are."""
@@ -157,7 +155,7 @@ class Relatedness:
 
 
 def without_bridges(
-    common: dict[Link, str], rare: dict[Link, str], compared: list[Link]
+    common: dict[Link, str], rare: dict[Link, str], apart: list[Link]
 ) -> dict[Link, str]:
     """All links of common words, and those of rare words that join no common words found apart.
 
@@ -168,7 +166,7 @@ def without_bridges(
     surest_first = sorted(rare.items(), key=lambda item: "dwmu".index(item[1]))
     for link, why in [*common.items(), *surest_first]:
         first, second = (groups.get(family, {family}) for family in link)
-        across = (tuple(sorted(pair)) in compared for pair in product(first, second))
+        across = (tuple(sorted(pair)) in apart for pair in product(first, second))
         if link in common or first == second or not any(across):
             kept[link] = why
             groups |= dict.fromkeys(first | second, first | second)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from pathlib import Path
 
-from usage import Usage
+from usage import SAME, Usage
 from wordnet import Sense, read_exceptions, read_senses
 
 from lisd.text.languages import stem
@@ -38,10 +38,17 @@ class Lexicon:
 
     def lemma(self, word: str) -> str:
         """The word that this one inflects, through any steps (findings, finding, find)."""
-        base = self._base(word)
+        base = self._base(word) or self._base_in_use(word)
         if base is None or self.usage.are_apart(word, base):  # Adams is not many an Adam
             return word
         return self.lemma(base)
+
+    def _base_in_use(self, word: str) -> str | None:
+        """The base of a seeming name: WordNet's Apis are bees, but texts mean several APIs."""
+        if not self.is_name(word):
+            return None
+        bases = (base for base, _ in possible_bases(word) if base in self._words)
+        return next((b for b in bases if (self.usage.likeness(word, b) or 0) >= SAME), None)
 
     def _base(self, word: str) -> str | None:
         irregular = sorted(self._exceptions.get(word, ()))

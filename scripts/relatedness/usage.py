@@ -18,6 +18,7 @@ from safetensors import safe_open
 # Chosen on clusters of newsgroup posts and of Cranfield. Forms of one word are typically near 0.6.
 FAR = 0.15  # below this, words are apart whatever the dictionary says
 NEAR = 0.25  # a name needs this to be related at all, and it confirms a weak link in WordNet
+SAME = 0.5  # from this, a name that is spelt as a form of another word is one
 # Mu and Viswanath's "all but the top": a hundredth of the directions, which encode frequency.
 DROPPED = 7
 
@@ -108,4 +109,7 @@ def _spellings(tokens: Collection[str], common: Collection[str]) -> dict[str, st
             spellings[token] = token
         elif token.istitle() or token.isupper():
             spellings.setdefault(token.lower(), token)
+    for word, spelling in list(spellings.items()):
+        if spelling.isupper() and f"{spelling}s" in tokens:  # an acronym's plural
+            spellings.setdefault(f"{word}s", f"{spelling}s")
     return spellings

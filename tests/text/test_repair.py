@@ -41,6 +41,8 @@ def split(words):
         "fleet fleets | fleeting",
         "american americans",
         "piston pistons",
+        "api apis",
+        "curated curation",
         "offend offended offender",
         "blorf blorfs blorfing",
     ],
