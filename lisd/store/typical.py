@@ -13,8 +13,8 @@ from lisd.store.attributes import attribute_term
 from lisd.store.sequences import Tally
 from lisd.store.snapshot import Snapshot
 
-_SAMPLE: Final = 200  # documents
-_CANDIDATES: Final = 3  # for each term wanted
+_SAMPLE: Final = 16  # documents that vote, for each term wanted
+_CANDIDATES: Final = 3  # terms that are then counted in all documents, likewise
 # What a document's vote is worth, beside that for its best key term. These were chosen by reading
 # the maps of notes, posts, news and manuals.
 _HALF_AT_RANK: Final = 12.0
@@ -26,7 +26,7 @@ def typical_attributes(
     snapshot: Snapshot, documents: BitMap, among: BitMap, most: int
 ) -> list[int]:
     """Those that many of the documents are about, and few others `among` more. The best first."""
-    sample = documents.to_array()[:: len(documents) // _SAMPLE + 1]
+    sample = documents.to_array()[:: len(documents) // (_SAMPLE * most) + 1]
     described = list(snapshot.key_terms.of_many(sample).values())
     size: i64 = sum([len(terms.topics) for terms in described])
     tally, votes = Tally(size), vec[float]([0.0] * size)

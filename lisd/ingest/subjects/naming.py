@@ -11,7 +11,8 @@ from lisd.store.subjects import Subject, path_below, restates
 from lisd.store.typical import typical_attributes
 from lisd.text.words import fold, words
 
-_CANDIDATES = 12  # a name stays while it is among so many best key terms
+_CANDIDATES = 12
+_FADED = 5  # a name goes once the best key term describes so many times as many of its documents
 _NAMELESS = "other"  # for documents that have no key term left to be named for
 
 
@@ -25,10 +26,10 @@ def name_level(
     taken: set[str] = set()
     candidates = [typical_attributes(snapshot, part, among, _CANDIDATES) for part, _ in parts]
     named: dict[int, Subject] = {}
-    for number, (_, former) in enumerate(parts):
+    for number, (part, former) in enumerate(parts):
         if former is None or former.name in taken or restates(former.name, parent):
             continue
-        if former.attribute in candidates[number] and _is_current(snapshot, former):
+        if _is_current(snapshot, former) and _fits(snapshot, former, part, candidates[number]):
             named[number] = Subject(path_below(parent, former.name), former.attribute)
             taken.add(former.name)
     for number, attributes in enumerate(candidates):
@@ -76,6 +77,13 @@ def _first_free(snapshot: Snapshot, parent: str, attributes: list[int], taken: s
             return Subject(path_below(parent, label), attribute)
     spares = chain([_NAMELESS], (f"{_NAMELESS} {number}" for number in count(2)))
     return Subject(path_below(parent, next(name for name in spares if name not in taken)), None)
+
+
+def _fits(snapshot: Snapshot, former: Subject, documents: BitMap, candidates: list[int]) -> bool:
+    if former.attribute is None or not candidates:
+        return False
+    own, best = (len(documents & snapshot.about(a)) for a in (former.attribute, candidates[0]))
+    return own * _FADED > best
 
 
 def _is_current(snapshot: Snapshot, subject: Subject) -> bool:

@@ -5,7 +5,7 @@ own, and then the likest are merged until a few are left. A large one is divided
 """
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -25,13 +25,14 @@ SAMPLE = 6000  # documents; it bounds the time and the memory of a regrouping
 # that is larger than the sample deserves more.
 _CHEAP_MERGE = 0.0037
 _SEEDS_PER_SUBJECT = 2.5
-_RESEEDING = 3  # beside stored subjects, seeds are so many times fewer and smaller
-_SETTLED_WEIGHT = 0.1  # in a seed's support, for a document that has been through a regrouping
+_RESEEDING = 6  # seeds are so many times smaller beside stored subjects, which mostly then last
+_SETTLED_WEIGHT = 0.3  # in a seed's support, for a document that has been through a regrouping
 _SEEDINGS = 3  # at most; seeds are sought again among the documents that were like no cluster,
 _STRAYS = 50  # if that is one document in so many
 _SEED_PASSES = 3
 _FINAL_PASSES = 6
 _SMALLEST_PART = 4  # sampled documents in a subject below another
+_HEIR_SHARE = 1 / 3  # a subject lives on in the cluster with most of its documents, if so many
 _FEWEST_SAMPLED = 10  # documents, among which subjects are looked for
 
 
@@ -52,7 +53,7 @@ class NewSubject:
 
     documents: BitMap  # of the sample
     centroid: Centroid
-    former: Subject | None  # the stored subject whose documents it mostly has
+    former: Subject | None  # the stored subject that it succeeds
     below: list["NewSubject"]
 
 
@@ -95,21 +96,21 @@ class Outliner:
             if len(parts) < 2:
                 return []
         found = []
+        heirs = _heirs(dict(zip(documents, clusters.labels, strict=True)), former_documents)
         for label, part in parts.items():
-            members = BitMap(part)
-            former = _former(members, former_documents)
+            members, former = BitMap(part), heirs.get(label)
             below = self._snapshot.subjects.below(former.path) if former else []
             inner = self._divide(part, depth + 1, below)
             found.append(NewSubject(members, clusters.centroid(label, level.terms), former, inner))
         return sorted(found, key=lambda new: -len(new.documents))
 
     def _seeded(self, documents: list[int], formers: list[BitMap], most: int) -> Clusters:
-        """Many small clusters. The subjects so far are among them, and then few seeds are new."""
+        """Many small clusters. The subjects so far are among them."""
         matrix = Matrix([self._vectors[document] for document in documents])
         known = {document: label for label, had in enumerate(formers) for document in had}
         wanted, largest = round(_SEEDS_PER_SUBJECT * most), max(2, len(documents) // most)
         if known:
-            wanted, largest = wanted // _RESEEDING, max(2, largest // _RESEEDING)
+            largest = max(2, largest // _RESEEDING)
         settled = BitMap(known) & self._snapshot.columns.get(GROUPED)
         labels, among = [known.get(document, NOWHERE) for document in documents], documents
         for _ in range(_SEEDINGS):
@@ -144,8 +145,11 @@ class Outliner:
                 yield free[:largest]
 
 
-def _former(members: BitMap, formers: dict[Subject, BitMap]) -> Subject | None:
-    """Of the subjects of which these are more than half, the one with the most of them."""
-    kept = {old: members.intersection_cardinality(had) for old, had in formers.items()}
-    mostly = [old for old, count in kept.items() if 2 * count > len(formers[old])]
-    return max(mostly, key=kept.__getitem__, default=None)
+def _heirs(labels: dict[int, int], formers: dict[Subject, BitMap]) -> dict[int, Subject]:
+    """By label, the subject that a cluster succeeds. Of several, the one that gave it most."""
+    claims = []
+    for old, had in formers.items():
+        for label, kept in Counter(labels[document] for document in had).most_common(1):
+            if kept >= _HEIR_SHARE * len(had):
+                claims.append((kept, label, old))
+    return {label: old for _, label, old in sorted(claims)}

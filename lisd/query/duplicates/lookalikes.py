@@ -11,7 +11,7 @@ from lisd.store.lattice import Intent
 from lisd.store.shingles import rarest_shared_words
 from lisd.store.snapshot import Snapshot
 
-_DEEP: Final = 0.5  # of a description's key terms; see `benchmarks/subjects.py duplicates`
+_DEEP: Final = 0.55  # of its key terms; on Reuters, 0.5 finds 3 pairs in 500 more, far more slowly
 _CROWD: Final = 40  # no document is compared with more others, or look-alikes would take forever
 _RARE_WORDS: Final = 4
 

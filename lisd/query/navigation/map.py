@@ -11,8 +11,7 @@ from lisd.store.columns import Column
 from lisd.store.subjects import SUBJECT, restates
 from lisd.store.typical import typical_attributes, without_echoes
 
-_LEVELS = 2
-_TERMS = 5
+_TERMS = (5, 3)  # for a subject on each level of the outline; the lower ones are many
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,19 +40,19 @@ def map_of(evaluator: Evaluator, node: Node) -> Map:
     # Any subject that the query names lies above those of the outline, which therefore imply it.
     others = [c for c in conditions(node) if not (isinstance(c, Value) and c.field == SUBJECT)]
 
-    def mapped(column: Column, among: BitMap, levels: int) -> MappedSubject:
+    def mapped(column: Column, among: BitMap, depth: int) -> MappedSubject:
         path, documents = column
-        below = _level(evaluator, documents, path) if levels > 1 else []
+        below = _level(evaluator, documents, path) if depth + 1 < len(_TERMS) else []
         return MappedSubject(
             path.rpartition("/")[2],
             to_text(all_of([*others, Value(SUBJECT, path)])),
             len(documents),
-            _terms(evaluator, column, among),
-            tuple(mapped(inner, documents, levels - 1) for inner in below),
+            _terms(evaluator, column, among, _TERMS[depth]),
+            tuple(mapped(inner, documents, depth + 1) for inner in below),
         )
 
     everything = evaluator.snapshot.everything
-    return Map(len(hits), tuple(mapped(column, everything, _LEVELS) for column in level))
+    return Map(len(hits), tuple(mapped(column, everything, 0) for column in level))
 
 
 def _level(evaluator: Evaluator, hits: BitMap, parent: str) -> list[Column]:
@@ -63,9 +62,9 @@ def _level(evaluator: Evaluator, hits: BitMap, parent: str) -> list[Column]:
     return sorted((s for s in shares if s.documents), key=lambda share: -len(share.documents))
 
 
-def _terms(evaluator: Evaluator, subject: Column, among: BitMap) -> tuple[str, ...]:
+def _terms(evaluator: Evaluator, subject: Column, among: BitMap, most: int) -> tuple[str, ...]:
     snapshot = evaluator.snapshot
-    attributes = typical_attributes(snapshot, subject.documents, among, 3 * _TERMS)
+    attributes = typical_attributes(snapshot, subject.documents, among, 2 * most + 1)
     labels = map(snapshot.key_terms.label, without_echoes(snapshot, attributes))
     news = (label for label in labels if not restates(label, subject.value))
-    return tuple(islice(news, _TERMS))
+    return tuple(islice(news, most))
