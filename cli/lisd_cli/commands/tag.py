@@ -143,7 +143,7 @@ def attach(
     waiting: Annotated[str, typer.Argument(metavar="OLD", help="A path or id from `lisd status`.")],
     file: Annotated[str | None, typer.Argument(help="Default: the likely successor.")] = None,
 ) -> None:
-    """Give the tags that wait for a missing file to another.
+    """Give a missing file's tags to another.
 
     Example: lisd tag attach notes/plan.md notes/roadmap.md
     """
@@ -152,7 +152,7 @@ def attach(
 
 @app.command()
 def drop(waiting: Annotated[list[str], typer.Argument(metavar="OLD...")]) -> None:
-    """Delete the tags that wait for missing files, or in a folder.
+    """Delete the tags that wait for missing files.
 
     Example: lisd tag drop notes/plan.md
     """
