@@ -87,7 +87,7 @@ def imply(
     ] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Withdraw the rule.")] = False,
 ) -> None:
-    """Add a rule that the first tag, or a query, entails the last tag.
+    """Add a rule that a tag, or a query, entails a tag.
 
     With --query, every document that matches it, now or later, has the tag.
 

@@ -21,7 +21,7 @@ def explore(
         typer.Option(metavar="FILE", help="Keeps the answers. Default: NAME.exploration.json."),
     ] = None,
 ) -> None:
-    """Find the implications of a field by answering questions, or giving counterexamples.
+    """Find implications by answering questions.
 
     QUERY names the attributes to explore, and --context gives the first examples. Every answer
     is saved, and the same command goes on from there.
