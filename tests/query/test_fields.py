@@ -113,9 +113,24 @@ def test_values_are_offered_a_level_at_a_time_and_widened(home):
 def test_the_fields_that_divide_win_among_many(home):
     headers = {f"n{n}": f"id: x{n}\nkey{n}: 1\nstate: {'ab'[n % 2]}\nsame: all" for n in range(40)}
     answer = write_notes(home, **headers).query()
-    assert {step.field for step in answer.refinements if step.kind == "field"} <= {"state", "size"}
+    assert {step.field for step in answer.refinements if step.kind == "field"} == {"state"}
     assert sorted(adds(answer, "state")) == ["state:a", "state:b"]
     assert "same:all" in answer.shared
+
+
+def test_sizes_and_passing_mentions_of_money_are_no_steps_unless_asked_for(home):
+    for number in range(1, 13):
+        text = f"invoice for ${number}00" if number < 5 else "soup " * number**3
+        home.write(f"{number}.txt", f"tomato {text}")
+    home.index()
+    for query, fields in [
+        ("tomato", set()),
+        ("invoice", {"amount"}),
+        ("has:size", {"size"}),
+        ("size:10..", {"size"}),
+    ]:
+        steps = home.library.query(query).refinements
+        assert {step.field for step in steps if step.kind == "field"} == fields
 
 
 def test_a_thread_reads_in_order(home):

@@ -16,7 +16,6 @@ from lisd.store.snapshot import Snapshot
 
 _TAKES: Final = "takes a number such as 4 or 10mb, >4, <=4 or LOW..HIGH"
 _MOST_RANGES: Final = 5
-_OTHER_SIZE: Final = 4.0  # nobody tells files apart by size unless one is several times another
 _SAMPLE: Final = 30  # values, by which the ranges are chosen: six to each
 
 
@@ -52,10 +51,6 @@ class NumberLogic(Logic):
         bounds = interval(asked) if asked else None
         if bounds:  # a hit's other values are not what is being narrowed
             series = series.within(bounds[0], bounds[1])
-        elif self._in_bytes and len(series):
-            least, greatest = series.extremes()
-            if greatest < least * _OTHER_SIZE:
-                return Division([], [])
         ranges = [(value, value) for value in series.distinct(min(most, 2 * _MOST_RANGES))]
         if len(series) and not ranges:
             ranges = self._ranges(series, bounds or (-math.inf, math.inf), min(most, _MOST_RANGES))

@@ -15,12 +15,12 @@ from lisd.query.search.evaluate import Evaluator
 _MOST_FIELDS: Final = 5
 _FEWEST_STEPS: Final = 4  # that a field should have room for
 _MOST_TRIED: Final = 16  # fields, those that most hits have
-_FEW_HITS: Final = 10  # they fit on one page, and nobody picks among those by size
+_FEW_HITS: Final = 10  # they fit on one page
+_BILLS: Final = 0.75  # of the hits; if fewer state a sum of money, those only mention one
 _LONE_HIT: Final = 0.25  # what a step to a single hit is worth: an id divides, but says nothing
 
-# Relative to a field of the user's own. People look for who wrote something, and seldom for its
-# size. Nobody can tell a conversation by its id, so that is for when little else is left.
-_WEIGHTS: Final = {"from": 50.0, "author": 50.0, "size": 0.015, "thread": 0.05}
+# Relative to a field of the user's own. People look for who wrote something.
+_WEIGHTS: Final = {"from": 50.0, "author": 50.0, "thread": 0.05}
 _LEAST_MERIT: Final = 0.008  # a little under that of a field which one hit in a hundred has
 _ASKED: Final = 1000.0  # the weight of a field that the query has begun to narrow
 
@@ -28,7 +28,10 @@ _ASKED: Final = 1000.0  # the weight of a field that the query has begun to narr
 def best_divisions(
     evaluator: Evaluator, hits: BitMap, asked: dict[str, str], room: int
 ) -> list[tuple[str, Division]]:
-    """Each with its field's name, the best first. They have at most `room` steps in all."""
+    """Each with its field's name, the best first. They have at most `room` steps in all.
+
+    `asked` has the fields that the query names, each with its formula if it has one.
+    """
     fields = _candidates(evaluator, hits, asked) if room and len(hits) > 1 else []
     if not fields:
         return []
@@ -51,16 +54,25 @@ def _candidates(evaluator: Evaluator, hits: BitMap, asked: dict[str, str]) -> li
     if len(keys) > _MOST_TRIED:
         met = Counter([key for row in sample_of(evaluator.snapshot, hits) for key in row[KEYS]])
         keys = [key for key, _ in met.most_common(_MOST_TRIED)]
-    found = {field.name: field for key in keys if (field := fields.own(key))}
-    if len(hits) <= _FEW_HITS:
-        found.pop("size", None)
-    if "time" in found and hits.intersect(evaluator.documents(Value("type", "mail"))):
-        del found["time"]  # seconds, which only serve to sort
+    wanted = [key for key in keys if not _is_incidental(evaluator, key, hits)]
+    found = {field.name: field for key in wanted if (field := fields.own(key))}
     found.update({field.name: field for name in asked if (field := fields.get(name)) and field.key})
     present = [f for f in found.values() if hits.intersect(fields.documents_having(f.key))]
     if hits.intersect(fields.documents_having("author")):
         present.append(BUILT_IN["author"])
     return present
+
+
+def _is_incidental(evaluator: Evaluator, key: str, hits: BitMap) -> bool:
+    """Whether nobody would pick among these hits by a field, unless the query names it."""
+    if key == "amount":
+        stating = hits.intersection_cardinality(evaluator.fields.documents_having(key))
+        return stating < _BILLS * len(hits)
+    if key == "time":  # of mail, in seconds, which only serve to sort
+        return hits.intersect(evaluator.documents(Value("type", "mail")))
+    if key == "thread":  # nobody knows one by its id, so it is for when little else is left
+        return len(hits) > _FEW_HITS
+    return key == "size"
 
 
 def _divide(evaluator: Evaluator, field: Field, hits: BitMap, asked: str, most: int) -> Division:

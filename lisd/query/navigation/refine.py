@@ -17,7 +17,7 @@ from lisd.query.results import Kind, Refinement
 from lisd.query.search.evaluate import Evaluator
 
 _STEPS: Final = 10  # of each kind, unless another number is asked for
-_SUBJECT_STEPS: Final = 25  # all of one level
+_SUBJECT_STEPS: Final = 25  # all of one level, for a query that asks only for subjects
 _FIELD_STEPS: Final = 25  # five each for five fields
 _LARGE: Final = 30  # hits; up to this many, ten topics leave about three to each
 _SPARE: Final = MOST_NEARBY + 2  # topics that are not offered, and lead to nearby concepts
@@ -41,15 +41,16 @@ class Refiner:
         self._evaluator = evaluator
         self._node = node
         self._hits = hits
-        asked = {part.field: part.value for part in conditions(node) if isinstance(part, Value)}
+        parts = conditions(node)
         most = _STEPS if steps is None else steps
-        subjects = _SUBJECT_STEPS if steps is None else steps
+        is_on_map = all(isinstance(part, Value) and part.field == "subject" for part in parts)
+        subjects = _SUBJECT_STEPS if is_on_map and steps is None else most
         self._add_built_in("subject", "subject", subjects if len(hits) > _LARGE else 0)
         topics = self._add_topics(most)
         for kind, name in _TAXONOMIES:
             self._add_built_in(kind, name, most)
         room = _FIELD_STEPS if steps is None else steps
-        for name, division in best_divisions(evaluator, hits, asked, room):
+        for name, division in best_divisions(evaluator, hits, _asked(parts), room):
             self._add("field", name, division)
         self._add_rest(topics)
 
@@ -67,7 +68,7 @@ class Refiner:
             self.refinements.append(Refinement(add, step.count, kind, also, name))
 
     def _add_topics(self, most: int) -> list[Topic]:
-        name, own = self._evaluator.name, QueryWords(self._evaluator, self._node)
+        terms, own = self._evaluator.terms, QueryWords(self._evaluator, self._node)
         unwanted = list(own.attributes)
         while True:  # choosing again lets other topics cover the hits of one that is dropped
             shared, topics = divide(self._evaluator.snapshot, self._hits, most + _SPARE, unwanted)
@@ -76,13 +77,14 @@ class Refiner:
             if not restating:
                 break
             unwanted += restating
-        self.shared += [name(attribute) for attribute in shared]
-        self.said.update([name(attribute) for attribute in named])
+        self.shared += [terms.name(attribute) for attribute in shared]
+        self.said.update([terms.name(attribute) for attribute in named])
         self.spare_topics = [t.attribute for t in topics[most:] if not own.restate(t.attribute)]
         offered = [topic for topic in topics[:most] if len(topic.documents) < len(self._hits)]
         offered.sort(key=lambda topic: -len(topic.documents))
         for topic in offered:
-            add, also = to_text(name(topic.attribute)), [to_text(name(a)) for a in topic.twins]
+            add = to_text(terms.name(topic.attribute))
+            also = [to_text(terms.name(twin)) for twin in topic.twins]
             self.refinements.append(
                 Refinement(add, len(topic.documents), "topic", tuple(also), "about")
             )
@@ -93,6 +95,13 @@ class Refiner:
         count = len(self._hits) - len(BitMap().union(*[topic.documents for topic in topics]))
         if not (topics and count) or len(leaves(self._node)) + len(topics) > MOST_CONDITIONS:
             return
-        add = to_text(negation(any_of([self._evaluator.name(t.attribute) for t in topics])))
+        add = to_text(negation(any_of([self._evaluator.terms.name(t.attribute) for t in topics])))
         if len(f"({to_text(self._node)}) {add}") <= MOST_CHARACTERS:
             self.refinements.append(Refinement(add, count, "rest"))
+
+
+def _asked(parts: list[Node]) -> dict[str, str]:
+    """The fields that some conditions name, with their formulas. `has:size` gives none."""
+    values = [part for part in parts if isinstance(part, Value)]
+    named = {value.value: "" for value in values if value.field == "has"}
+    return named | {value.field: value.value for value in values}
