@@ -5,10 +5,11 @@ A word is one spelling in one language. A term is a group of words that share a 
 meaning. Stop words and numbers belong to no term.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple, final
 
 from librt.strings import read_u32_be
+from mypy_extensions import i64
 
 from lisd.store.database import Tables
 from lisd.store.numbers import Numbers
@@ -19,10 +20,13 @@ from lisd.text.word_classes import SELDOM_NOUN
 
 _NOUN_BONUS: Final = 4  # enough for `reply` to beat `replied`, but not `crudes` to beat `crude`
 
+Spellings = dict[int, str]
+"""Words of the library, by id."""
+
 
 @final
 class Word:
-    """Not a named tuple, which takes longer to make than to read: a prefix may have 100,000."""
+    """Not a named tuple, which takes longer to make than to read."""
 
     def __init__(self, key: bytes, number: int) -> None:
         folded, language, accented = key.decode(errors="ignore").split("\0")
@@ -41,6 +45,13 @@ def word_key(folded: str, language: str, spelling: str) -> bytes:
     """Spellings that differ only in accents or language are neighbours."""
     accented = b"" if spelling == folded else bounded(encode(spelling))
     return b"%b\0%b\0%b" % (bounded(encode(folded)), language.encode(), accented)
+
+
+def _folded_end(key: bytes) -> i64:
+    end: i64 = 0
+    while key[end]:
+        end += 1
+    return end
 
 
 def _stem_key(language: str, stem: str) -> bytes:
@@ -66,18 +77,27 @@ class Vocabulary:
     def starting(self, folded: str = "") -> Iterator[Word]:
         return self._in_use(searchable(encode(folded)))
 
-    def ending(self, folded: str) -> list[Word]:
-        return self._having(encode(folded) + b"\0")
+    def completions(self, folded: str) -> Spellings:
+        """The words of `starting`, made faster: a prefix may have 100,000."""
+        return self._spellings(self._tables["words"].scan(searchable(encode(folded))), b"")
 
-    def containing(self, folded: str) -> list[Word]:
-        return self._having(encode(folded))
+    def ending(self, folded: str) -> Spellings:
+        return self.containing(folded + "\0")
 
-    def _having(self, piece: bytes) -> list[Word]:
+    def containing(self, folded: str) -> Spellings:
         """It reads every word's key: an index of endings would cost each bulk load far more."""
-        found = []
-        for key, value in self._tables["words"].scan():
-            if 0 <= key.find(piece) < key.find(b"\0") and self.frequency[int.from_bytes(value)]:
-                found.append(Word(key, int.from_bytes(value)))
+        piece = encode(folded)
+        return self._spellings(self._tables["words"].having(piece), piece)
+
+    def _spellings(self, rows: Iterable[tuple[bytes, bytes]], piece: bytes) -> Spellings:
+        """Of the words in use that have a piece in their folded form, and not just after it."""
+        frequency, found = self.frequency.values, {}
+        for key, value in rows:
+            word, end = int(read_u32_be(value, 0)), _folded_end(key)
+            if frequency[word] and piece in key[: end + 1]:
+                is_accented = key[len(key) - 1] != 0
+                spelling = key.rpartition(b"\0")[2] if is_accented else key[:end]
+                found[word] = spelling.decode("utf-8", "ignore")
         return found
 
     def _in_use(self, prefix: bytes) -> Iterator[Word]:

@@ -15,13 +15,14 @@ from lisd.query.language.syntax import Group, Node, Value, Words
 from lisd.query.lattice import StoredLattice
 from lisd.query.locate import documents_of, locate
 from lisd.query.search.postings import postings_of
-from lisd.query.search.terms import Spellings, Terms
+from lisd.query.search.terms import Terms
 from lisd.store import sequences
 from lisd.store.chunks import Postings
 from lisd.store.columns import AUTOMATIC
 from lisd.store.phrases import Phrase
 from lisd.store.postings import document_set
 from lisd.store.snapshot import Snapshot
+from lisd.store.vocabulary import Spellings
 
 _SECTIONS: Final = {
     "": sequences.BODY,

@@ -22,12 +22,13 @@ def postings_of(snapshot: Snapshot, words: list[int], field: int, whole: bool = 
     index, frequency = snapshot.index, snapshot.vocabulary.frequency
     if len(words) <= _MOST_COUNTED:
         return index.postings(words, field, whole)
-    floor = sorted([frequency[word] for word in words], reverse=True)[_MOST_COUNTED]
-    found = index.postings([word for word in words if frequency[word] > floor], field)
-    rare = [word for word in words if frequency[word] <= floor]
+    spread = frequency.values
+    floor = sorted([int(spread[word]) for word in words], reverse=True)[_MOST_COUNTED]
+    found = index.postings([word for word in words if spread[word] > floor], field)
+    rare = [word for word in words if spread[word] <= floor]
     left, lengths = snapshot.everything - document_set(found), snapshot.lengths
     chunks = len(index.chunks())
-    lookups = sum([chunks if frequency[word] > 1 else 1 for word in rare])
+    lookups = sum([chunks if spread[word] > 1 else 1 for word in rare])
     if sum([lengths[document] for document in left]) < lookups * _WORDS_PER_LOOKUP:
         phrase = Phrase([rare], 0, None if field == BODY else field)
         found.add_once(snapshot.documents.having(phrase, left))

@@ -7,12 +7,9 @@ from lisd.query.language.syntax import Value
 from lisd.store.attributes import is_tag, term_attribute
 from lisd.store.key_phrases import LONGEST_PHRASE, unit_without_term
 from lisd.store.snapshot import Snapshot
-from lisd.store.vocabulary import Term, Word
+from lisd.store.vocabulary import Spellings, Term, Word
 from lisd.text.languages import is_topical, stop_word_forms
 from lisd.text.words import fold, words
-
-Spellings = dict[int, str]
-"""Words of the library, by id."""
 
 
 class Terms:
@@ -35,13 +32,13 @@ class Terms:
         return {found.id: found.spelling for found in self._spelled(word)}
 
     def starting(self, prefix: str) -> Spellings:
-        return {found.id: found.spelling for found in self._vocabulary.starting(fold(prefix))}
+        return self._vocabulary.completions(fold(prefix))
 
     def ending(self, suffix: str) -> Spellings:
-        return {found.id: found.spelling for found in self._vocabulary.ending(fold(suffix))}
+        return self._vocabulary.ending(fold(suffix))
 
     def containing(self, piece: str) -> Spellings:
-        return {found.id: found.spelling for found in self._vocabulary.containing(fold(piece))}
+        return self._vocabulary.containing(fold(piece))
 
     def stemmed(self, word: str) -> Spellings:
         """The word's own form, and its group in each language."""

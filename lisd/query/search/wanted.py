@@ -6,8 +6,8 @@ from typing import final
 from lisd.query.language.syntax import Node, Words, sought
 from lisd.query.search.evaluate import Evaluator
 from lisd.query.search.scoring import idf
-from lisd.query.search.terms import Spellings
 from lisd.store.occurrences import MOST_PLACES, Finder, Occurrences
+from lisd.store.vocabulary import Spellings
 
 
 def ranking_words(node: Node) -> list[Words]:
