@@ -1,7 +1,13 @@
 """The `lisd` command. Only the module of the command that was typed is loaded."""
 
-import atexit
+# ruff: noqa: E402
 import gc
+
+# Collecting costs a query a tenth of its time, and a bulk load more, for next to no garbage.
+# Much of that tenth would be spent during the imports below.
+gc.set_threshold(200_000)
+
+import atexit
 import os
 import sys
 from importlib import import_module
@@ -113,8 +119,6 @@ def _is_negation(argument: str) -> bool:
 
 
 def main() -> None:
-    # Collecting costs a query a tenth of its time, and a bulk load more, for next to no garbage.
-    gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     explain_crashes()
     if not (sys.stdout and sys.stderr):  # closed, as by `>&-`

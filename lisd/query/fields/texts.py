@@ -3,6 +3,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from itertools import takewhile
 from typing import Final
 
@@ -35,12 +36,15 @@ class SampledLogic(Logic):
     def divide(self, scope: Scope, hits: BitMap, asked: str, most: int) -> Division:
         division, left = Division([], []), self._having(scope, hits)
         seen: set[str] = set()
+        known: dict[str, tuple[Node, BitMap]] = scope.snapshot.cached(("steps", self), dict)
         for _ in range(2):  # the second sample finds the rare values that the first has missed
             for formula in self._commonest(scope, left, asked, most, len(hits)):
-                if folded_text(formula) not in seen:
-                    seen.add(folded_text(formula))
-                    condition = self.condition(scope, formula)
-                    having = scope.documents(condition)
+                if (folded := folded_text(formula)) not in seen:
+                    seen.add(folded)
+                    if formula not in known:
+                        condition = self.condition(scope, formula)
+                        known[formula] = condition, scope.documents(condition)
+                    condition, having = known[formula]
                     count, left = hits.intersection_cardinality(having), left - having
                     if count == len(hits):
                         division.shared.append(condition)
@@ -60,12 +64,13 @@ class SampledLogic(Logic):
         family = self.family
         rows = sample_of(scope.snapshot, documents)
         values = Counter([value for row in rows for value in row.get(family, ())])
-        counts: Counter[str] = Counter()
+        counts: dict[str, int] = {}
         for value, formula in self.formulas(list(values), asked).items():
             if len(formula) <= _LONGEST_STEP:
-                counts[formula] += values[value]
+                counts[formula] = counts.get(formula, 0) + values[value]
         fewest = 1 if hits <= _FEW_HITS or len(counts) <= most else 2
-        return [formula for formula, count in counts.most_common(2 * most) if count >= fewest]
+        common = [formula for formula, count in counts.items() if count >= fewest]
+        return sorted(common, key=counts.__getitem__, reverse=True)[: 2 * most]
 
     def ordered(self, scope: Scope, hits: BitMap, reverse: bool, most: int) -> list[int]:
         return by_value(self.values(scope), hits, reverse, most)
@@ -189,6 +194,7 @@ class AddressLogic(WordLogic):
         return [Value(self.field, domain)] if "." in domain else []
 
 
+@lru_cache(maxsize=1 << 14)  # each answer asks for those of hundreds of senders
 def _address(text: str) -> str:
     """Folded; empty if the text has none."""
     if "@" not in text:

@@ -1,41 +1,77 @@
 # mypyc: compile
 """A query as a tree, and back to text."""
 
-from dataclasses import dataclass
-from typing import Final, Literal
+from typing import Final, Literal, final
 
 TEXT_FIELDS: Final = ("title", "author", "name")
 VALUE_FIELDS: Final = ("about", "subject", "tag", "in", "type", "lang", "date", "is", "has", "path")
 BUILT_IN_FIELDS: Final = TEXT_FIELDS + VALUE_FIELDS
 OWN: Final = "field."  # `field.type:book` asks for a document's own key, whatever else has its name
 STATES: Final = ("tagged", "untagged", "automatic", "duplicate")
+_ENDS_A_VALUE: Final = frozenset(' "“„()\\')
+
+Match = Literal["stem", "exact", "prefix", "suffix", "infix"]
 
 
-@dataclass(frozen=True, slots=True)
-class Words:
+class _Compared:
+    """Nodes never change, and are equal if their parts are.
+
+    A query looks up hundreds of them, and a dataclass would make and hash each in plain Python.
+    """
+
+    def __init__(self, parts: tuple[object, ...]) -> None:
+        self._parts = parts
+        self._hash = hash(parts)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Compared) and self._parts == other._parts
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}{self._parts}"
+
+
+@final
+class Words(_Compared):
     """Words in a row, anywhere in a document or in one of its TEXT_FIELDS."""
 
-    field: str
-    words: tuple[str, ...]
-    match: Literal["stem", "exact", "prefix", "suffix", "infix"]  # all but the last word are exact
-    text: str  # as typed
-    repeats: int = 1  # how often free text has the word
+    __match_args__: Final = ("field", "words", "match")
+
+    def __init__(
+        self, field: str, words: tuple[str, ...], match: Match, text: str, repeats: int = 1
+    ) -> None:
+        super().__init__((field, words, match, text, repeats))
+        self.field: Final = field
+        self.words: Final = words
+        self.match: Final = match  # of the last word; the others are exact
+        self.text: Final = text  # as typed
+        self.repeats: Final = repeats  # how often free text has the word
 
 
-@dataclass(frozen=True, slots=True)
-class Value:
+@final
+class Value(_Compared):
     """A formula about one of the VALUE_FIELDS, or about a field that documents bring."""
 
-    field: str
-    value: str
+    __match_args__: Final = ("field", "value")
+
+    def __init__(self, field: str, value: str) -> None:
+        super().__init__((field, value))
+        self.field: Final = field
+        self.value: Final = value
 
 
-@dataclass(frozen=True, slots=True)
-class Group:
+@final
+class Group(_Compared):
     """NOT has one operand. AND of none is every document."""
 
-    operator: Literal["AND", "OR", "NOT"]
-    operands: tuple["Node", ...]
+    __match_args__: Final = ("operator", "operands")
+
+    def __init__(self, operator: Literal["AND", "OR", "NOT"], operands: tuple["Node", ...]) -> None:
+        super().__init__((operator, operands))
+        self.operator: Final = operator
+        self.operands: Final = operands
 
 
 Node = Words | Value | Group
@@ -93,14 +129,15 @@ def _is_loose(node: Node, parent: Group) -> bool:
 
 def quoted(value: str) -> str:
     """A field's value, such that it reads back unchanged and is safe to print."""
-    if value.isalnum() or (value and value.isprintable() and not set(value) & set(' "“„()\\')):
+    if value.isalnum() or (value and value.isprintable() and _ENDS_A_VALUE.isdisjoint(value)):
         return value
     return escaped(value)
 
 
 def escaped(text: str) -> str:
     """In quotes, whether or not it needs them."""
-    return '"' + "".join(map(_escaped, text)) + '"'
+    is_plain = text.isprintable() and '"' not in text and "\\" not in text
+    return '"' + (text if is_plain else "".join(map(_escaped, text))) + '"'
 
 
 def range_ends(formula: str) -> tuple[str, str, bool]:

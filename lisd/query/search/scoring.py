@@ -52,5 +52,7 @@ class Scores:
 
         The hits come as an array of 32-bit ids.
         """
-        among = vec[i64]([i64(read_i32_le(hits, at)) for at in range(0, i64(len(hits)), 4)])
+        among = vec[i64]([0] * (len(hits) // 4))  # filled in place: appending is a call each
+        for at in range(len(among)):
+            among[at] = i64(read_i32_le(hits, 4 * at))
         return best(self.values, among, most, self._days)
