@@ -1,8 +1,10 @@
 """Ranking, refinements and the speed of queries, beside tantivy and an empty Typer command."""
 
+import os
 import random
 import subprocess
 import sys
+import time
 from collections import Counter
 from functools import cache
 from statistics import fmean, median
@@ -12,8 +14,11 @@ import tantivy
 from harness import figure, seconds
 
 from lisd import Library
+from lisd.query.search.evaluate import Evaluator
 from lisd.text.languages import is_topical
 from lisd.text.words import words
+
+FACETS = ("about", "subject", "in", "type", "date", "lang")
 
 
 @cache
@@ -39,7 +44,7 @@ def document_counts(data):
 
 def ranking(data, scratch):
     value = harness.mean_average_precision(indexed(harness.cranfield(data, scratch)), data)
-    figure("MAP of --any on Cranfield", f"{value:.3f}", "0.32; goal 0.35", value >= 0.32)
+    figure("MAP of --any on Cranfield", f"{value:.3f}", "0.35; goal 0.40", value >= 0.35)
 
 
 def has_topical_word(label):
@@ -60,28 +65,78 @@ def coverage(data, scratch):
     figure("Stop words, numbers or stems among them", f"{len(bad)} of {len(offered)}", "0", not bad)
 
 
-def tantivy_search(data, folder):
-    """Ten hits, and the ten commonest words of all hits."""
-    builder = tantivy.SchemaBuilder()
-    builder.add_text_field("path", stored=True, tokenizer_name="raw")
-    builder.add_text_field("body", tokenizer_name="en_stem")
-    builder.add_text_field("words", fast=True, tokenizer_name="raw", index_option="basic")
-    index = tantivy.Index(builder.build(), str(folder))
-    writer = index.writer(200_000_000, 1)
-    for path, text in harness.reuters_texts(data).items():
-        distinct = sorted({word for word in words(text) if word.isalpha()})
-        writer.add_document(tantivy.Document(path=path, body=text, words=distinct))
-    writer.commit()
-    writer.wait_merging_threads()
-    index.reload()
-    searcher = index.searcher()
+def facets_of(library):
+    """By path: the values from which lisd chooses its steps, at the level that it first offers."""
+    with library.store.read() as snapshot:
+        name = Evaluator(snapshot).name
+        rows = {
+            os.fsdecode(record.path): {
+                "about": [name(topic).value for topic in snapshot.topics_of(document)],
+                "in": os.fsdecode(os.path.dirname(record.path)),
+                "type": record.type,
+                "date": record.date[:4],
+                "lang": record.language,
+            }
+            for document, record in snapshot.documents
+        }
+    for subject in library.map().subjects:
+        for path in library.paths(subject.query):
+            rows[path]["subject"] = subject.query
+    return rows
 
-    def search(text):
-        query = index.parse_query(text or "*", ["body"])
-        hits = [searcher.doc(address) for _, address in searcher.search(query, 10).hits]
-        return hits, searcher.aggregate(query, {"top": {"terms": {"field": "words", "size": 10}}})
 
-    return search
+class Tantivy:
+    """With the same texts, key terms, subjects and other facets as a library."""
+
+    def __init__(self, library, folder):
+        builder = tantivy.SchemaBuilder()
+        builder.add_text_field("path", stored=True, tokenizer_name="raw")
+        builder.add_text_field("body", stored=True, tokenizer_name="en_stem", index_option="freq")
+        for facet in FACETS:
+            builder.add_text_field(facet, fast=True, tokenizer_name="raw", index_option="basic")
+        self.schema = builder.build()
+        self.index = tantivy.Index(self.schema, str(folder))
+        writer = self.index.writer(200_000_000, 1)
+        for path, facets in facets_of(library).items():
+            writer.add_document(tantivy.Document(path=path, body=library.text(path), **facets))
+        writer.commit()
+        writer.wait_merging_threads()
+        self.index.reload()
+        self.searcher = self.index.searcher()
+
+    def search(self, text):
+        """The number of hits, ten with their snippets, and each facet's ten commonest values.
+
+        That leaves out what tantivy has no call for: Rest, Broader and Nearby.
+        """
+        query, searcher = self.index.parse_query(text or "*", ["body"]), self.searcher
+        found = searcher.search(query, 10)
+        snippets = tantivy.SnippetGenerator.create(searcher, query, self.schema, "body")
+        hits = [searcher.doc(address) for _, address in found.hits]
+        shown = [snippets.snippet_from_doc(hit) for hit in hits]
+        steps = {facet: {"terms": {"field": facet, "size": 10}} for facet in FACETS}
+        return (
+            found.count,
+            [
+                (hit["path"], s.fragment(), s.highlighted())
+                for hit, s in zip(hits, shown, strict=True)
+            ],
+            searcher.aggregate(query, steps),
+        )
+
+    def topics(self, text):
+        """The least that would still navigate: ten paths, and the ten commonest key terms."""
+        query, searcher = self.index.parse_query(text or "*", ["body"]), self.searcher
+        paths = [searcher.doc(address)["path"] for _, address in searcher.search(query, 10).hits]
+        return paths, searcher.aggregate(
+            query, {"about": {"terms": {"field": "about", "size": 10}}}
+        )
+
+
+def cpu_seconds(search, query):
+    start = time.process_time()
+    search(query)
+    return time.process_time() - start
 
 
 def speed(data, scratch):
@@ -94,15 +149,17 @@ def speed(data, scratch):
         "empty": [""] * 20,
     }
     with harness.new_folder(scratch) as folder:
-        peer = tantivy_search(data, folder)
+        peer = Tantivy(library, folder)
+        searches = library.query, peer.search, peer.topics
         for kind, queries in kinds.items():
             rounds = [
-                [median(seconds(search, q) for q in queries) for search in (library.query, peer)]
+                [median(cpu_seconds(search, q) for q in queries) for search in searches]
                 for _ in range(5)
             ]
-            ours, theirs = map(min, zip(*rounds, strict=True))
+            ours, theirs, least = map(min, zip(*rounds, strict=True))
             value = f"{ours * 1e3:.2f} ms, tantivy {theirs * 1e3:.2f}: {theirs / ours:.1f}x"
             figure(f"Query, {kind}", value, "2x", theirs >= 2 * ours)
+            figure("  tantivy with only paths and key terms", f"{least * 1e3:.2f} ms")
 
 
 def start(data, scratch):
