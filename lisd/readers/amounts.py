@@ -50,6 +50,36 @@ _NUMBER: Final = re.compile(
 _MOST_SPACES: Final = 12  # in a column, the currency may stand at the left and the sum at the right
 _LONGEST_WORD: Final = 11
 _LONGEST_NUMBER: Final = 200
+# Each is tried where a number starts: $12.50, $ 1,200, $3k and 12,50 $; and then also $20.
+_SURELY_DOLLARS: Final = re.compile(
+    r"(?:(?<=\$)|(?<=\s))(?:\d+(?:,\d{3})*\.\d\d|\d{1,3}(?:,\d{3})+|[\d.]+[kKM]\b)(?! ?\$|\d)"
+    r"|[\d ]+,\d\d\s?\$"
+)
+_LIKELY_DOLLARS: Final = re.compile(r"(?<=\$)(?:\d[\d.,]*\d|\d [mb]illion)(?![\w.,]*[$^\\=])")
+_CODE_FOLLOWS: Final = re.compile(r" ?[\\{}#$]| = \{|(?<=\$)[A-Za-z%]")
+_VARIABLE: Final = re.compile(r"\$(?<!\w\$)(?:[A-Za-z_\\{(#@]|\d\S*\$(?!\d))")
+
+
+class _Dollars:
+    """Tells sums from the variables of shells and the formulas of TeX: `$1`, `$k=6$`."""
+
+    def __init__(self, text: str, outline: Outline) -> None:
+        self._text = text
+        self._code = outline.not_prose
+        self._has_variables: bool | None = None  # in its prose; few texts need asking
+
+    def are_at(self, position: i64) -> bool:
+        """Of a number with a dollar sign before or after it."""
+        if _SURELY_DOLLARS.match(self._text, position):
+            return True
+        if is_within(self._code, position):
+            return False
+        if _LIKELY_DOLLARS.match(self._text, position):
+            return True
+        if self._has_variables is None:
+            signs = _VARIABLE.finditer(self._text)
+            self._has_variables = any(not is_within(self._code, sign.start()) for sign in signs)
+        return not self._has_variables
 
 
 def amounts(text: str, outline: Outline) -> tuple[FieldValue, ...]:
@@ -58,6 +88,7 @@ def amounts(text: str, outline: Outline) -> tuple[FieldValue, ...]:
     position: i64 = 0
     taken: i64 = 0  # the end of the last sum, whose currency cannot serve the next one too
     length: i64 = len(text)
+    dollars = _Dollars(text, outline)
     while position < length:
         code: i32 = ord(text[position])
         if not 48 <= code <= 57:
@@ -68,11 +99,7 @@ def amounts(text: str, outline: Outline) -> tuple[FieldValue, ...]:
         word = _word_at(text, _past_spaces(text, end))
         if before or word in _AFTER or word in _SCALES:
             value, sum_end = _sum_at(text, position, before)
-            # In code and formulas, $1 is something else.
-            is_code = (
-                before == "$" and value.is_integer() and is_within(outline.not_prose, position)
-            )
-            if sum_end and (not is_code or text[position:sum_end].endswith(".00")):
+            if sum_end and ((before or text[sum_end - 1]) != "$" or dollars.are_at(position)):
                 sums[value] = None
                 position = taken = sum_end
                 if len(sums) == MOST_AMOUNTS:
@@ -101,6 +128,8 @@ def _sum_at(text: str, start: i64, currency: str) -> tuple[float, i64]:
         currency, end = word, word_start + len(word)
         if currency not in _AFTER or (currency in _BEFORE and _opens_sum(text, end, is_bare)):
             return 0.0, 0
+        if is_bare and _CODE_FOLLOWS.match(text, end):
+            return 0.0, 0  # the number of a line in a listing
     elif scale == 1 and word_start == end and (word == "$" or (word.isascii() and word.isalpha())):
         return 0.0, 0  # as in $2x$
     if is_bare and currency in _DOUBTFUL:

@@ -49,6 +49,25 @@ def test_a_variable_in_code_is_no_sum():
     assert sums("Run `echo $1` for $3.\n\n    fee  $12.00\n", "a.md") == [3, 12]
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The shell sets $HOME, and renames $2 to $1.", []),
+        ("when $k=6$ and $x>0$ or $1=2$, it is $80.9$ degrees", []),
+        ("1739 $::opt_help = 0;\n575 $\\mathsurround=0pt", []),
+        ("Set $PATH. It costs $20 a year, $4.50 a month or $2 million.", [20, 4.5, 2e6]),
+        ("Micro$oft wants $5 or 50$ for it, or $1-$2 used", [5, 50, 1, 2]),
+        ("Pour $x$ : 12,50 $", [12.5]),
+    ],
+)
+def test_dollars_are_told_from_variables_and_formulas(text, expected):
+    assert sums(text) == expected
+
+
+def test_variables_in_code_leave_the_sums_in_prose():
+    assert sums("It costs $5.\n\n    echo $HOME\n", "a.md") == [5]
+
+
 def test_a_price_list_is_cut_off():
     assert len(sums(" and ".join(f"${n}" for n in range(2 * MOST_AMOUNTS)))) == MOST_AMOUNTS
 

@@ -55,6 +55,27 @@ def test_listings_unless_all_is_typewritten():
     assert not_prose([listing]) == []
 
 
+@pytest.mark.parametrize(
+    ("stated", "producer", "expected"),
+    [
+        ("Ann Ash, Bo Beech, ` `%%%`#`&12_`__~~~Contents", "pdfTeX", "Ann Ash, Bo Beech"),
+        ("Ann Ash, [0.5ex] Elm Street 4", "pdfTeX", "Ann Ash"),
+        ("[linewidth=1pt](0,0)Ann Ash", "pdfTeX", ""),
+        ("Ann Ash [editor] & Bo <bo@example.org>", "pdfTeX", None),
+        ("Desk #4", "Word", None),
+    ],
+)
+def test_what_is_left_of_macros_is_no_author(stated, producer, expected):
+    content = read_bytes(make.drawn_pdf([shown("text")], author=stated, producer=producer))
+    assert content.author == (stated if expected is None else expected)
+
+
+def test_the_angle_brackets_of_tex_are_no_letters():
+    page = "/T 10 Tf (h) Tj /F 10 Tf (file name) Tj /T 10 Tf (i) Tj /F 10 Tf ( in hindi) Tj"
+    data = make.drawn_pdf([page]).replace(b"/Courier", b"/CMSY10 ")
+    assert read_bytes(data).text == "⟨file name⟩ in hindi"
+
+
 def test_bookmarks_tell_the_headings():
     bookmarks = ["<</First 8 0 R>>", "<</Title(Pruning)/Dest[5 0 R/Fit]/Parent 7 0 R>>"]
     data = make.drawn_pdf([shown("text", "2.1 Pruning")], root="/Outlines 7 0 R", more=bookmarks)

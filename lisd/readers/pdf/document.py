@@ -13,7 +13,7 @@ from pypdfium2 import raw
 
 from lisd.model.reasons import Cause, UnreadableError
 from lisd.model.values import FieldValue, Outline
-from lisd.readers.content import Content
+from lisd.readers.content import MAX_FIELD, Content
 from lisd.readers.limits import MAX_TEXT, check_size
 from lisd.readers.metadata import parse_date, title_of
 from lisd.readers.original import Original
@@ -28,6 +28,8 @@ _LOOSE_ACCENT = re.compile(r"([¨´ˆ˜ˇ˘˚˝¸]|(?<=\w)`)([A-Za-zı])")
 _MARKS = dict(
     zip("`´ˆ˜˘¨˚˝ˇ¸", "\u0300\u0301\u0302\u0303\u0306\u0308\u030a\u030b\u030c\u0327", strict=True)
 )
+# TeX copies the title page's author, and with it what is left of the macros after the names.
+_TEX_LEFTOVERS = re.compile(r"(?s)(?:^|,)[^,]*(?:[%#\\{}=]|\[-?[\d.]+[a-z]{2}\]).*")
 _BUTTON_STATES = {"Off", "On", "Yes"}
 _NUMBERING = "0123456789. "
 
@@ -50,7 +52,8 @@ def read(original: Original) -> Content:
             string(raw.FPDF_GetMetaText, document, key)
             for key in (b"Title", b"Author", b"CreationDate", b"Producer", b"Creator")
         )
-        pages, scans = _pages(document, original, bool(re.search("TeX|dvi", producer + creator)))
+        is_tex = bool(re.search("TeX|dvi", producer + creator))
+        pages, scans = _pages(document, original, is_tex)
         _add_pages(text, pages, _bookmarks(document))
         fields = [FieldValue("pages", float(len(document)), "metadata")]
         for index in range(document.count_attachments()):
@@ -63,7 +66,7 @@ def read(original: Original) -> Content:
         whole,
         "pdf",
         title_of(title, whole),
-        author,
+        _TEX_LEFTOVERS.sub("", author[:MAX_FIELD]) if is_tex else author,
         date,
         outline=outline,
         fields=tuple(fields),

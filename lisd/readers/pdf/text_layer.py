@@ -18,6 +18,9 @@ _WORD_GAP = 1.6  # times the usual gap between spaced letters
 _WIDEST_SPACING = 0.45  # of a letter's height; more sets apart the cells of a table
 _ARABIC = re.compile("[\u0621-\u064a\u066e-\u06d3]{2,}")
 _ALEF_LAM = re.compile("[\u0622\u0623\u0625\u0627]\u0644")
+# TeX's font of symbols has its angle brackets in the places of h and i: ⟨name⟩ reads "hnamei".
+_BRACKETED = re.compile(r"h(?<![A-Za-z]h)[\w -]{1,30}?i(?![A-Za-z])")
+_TEX_SYMBOLS = re.compile(rb"(?i)cmb?sy|MathSymbols|[tp]xsy")
 _LONGEST_LISTED = 80  # characters; asking for the font of all longer lines would cost a tenth
 _TYPEWRITER = re.compile(
     rb"(?i)mono(?!type)|courier|typewriter|consol|menlo|nimbusmon|cursor|code|cmi?tt|cmsltt"
@@ -36,6 +39,7 @@ class TextLayer:
         )
         self._is_in_step = is_narrow
         self._font = ctypes.create_string_buffer(128)
+        self._text = _BRACKETED.sub(self._with_brackets, self._text)
 
     def lines(self, fonts: dict[bytes, bool]) -> list[tuple[str, bool]]:
         """Each line, and whether it is in a typewriter font. `fonts` remembers which are."""
@@ -78,12 +82,19 @@ class TextLayer:
     def _is_typed(self, offset: int, fonts: dict[bytes, bool]) -> bool:
         if self._text[offset] == " ":  # often PDFium's own, with no font
             offset = max(offset - 1, 0)
-        if not raw.FPDFText_GetFontInfo(self._handle, self._index(offset), self._font, 128, None):
-            return False
-        name = self._font.value
+        name = self._font_at(offset)
         if name not in fonts:
             fonts[name] = bool(_TYPEWRITER.search(name.rpartition(b"+")[2].replace(b"nicode", b"")))
         return fonts[name]
+
+    def _font_at(self, offset: int) -> bytes:
+        found = raw.FPDFText_GetFontInfo(self._handle, self._index(offset), self._font, 128, None)
+        return self._font.value if found else b""
+
+    def _with_brackets(self, found: re.Match[str]) -> str:
+        ends = found.start(), found.end() - 1
+        is_bracketed = all(_TEX_SYMBOLS.search(self._font_at(offset)) for offset in ends)
+        return f"⟨{found[0][1:-1]}⟩" if is_bracketed else found[0]
 
     def _box(self, offset: int) -> tuple[float, float, float, float]:
         box = raw.FS_RECTF()
