@@ -24,23 +24,59 @@ _VOTERS: Final = 5
 _WINDOW: Final = 120
 _FEWEST_BYTES: Final = 40  # of letters in UTF-8, where a Han character rightly counts as three
 _CONFIDENCE: Final = 0.4  # a language shares its score with its close relatives
+_CHECKS: Final = 20  # windows in which stop words are counted
+_CLEAR_LEAD: Final = 3  # times as many English ones overrule the model
+_COMMONEST: Final = """
+    the and of that with this which from have has been were are said they their would will not for
+    you it its to is was be by
+"""
+_ENGLISH: Final = frozenset(_COMMONEST.split())
+_PLAINLY_ENGLISH: Final = 4  # of those in a sample; Dutch and Danish share a few
 
 
 def detect(text: str) -> str:
     """The language's ISO 639 code, or English if the text is too short or unclear to tell."""
     if len(text) < _LONG_TEXT:
-        return _detect(text)
+        return _confirmed(_detect(text), text)
     size = len(text) // _VOTERS
-    votes = [_detect(text[start : start + size]) for start in range(0, _VOTERS * size, size)]
-    return max(votes, key=votes.count)
+    votes: list[str] = []
+    for start in range(0, _VOTERS * size, size):
+        votes.append(_detect(text[start : start + size]))
+        if 2 * votes.count(votes[-1]) > _VOTERS:
+            break
+    return _confirmed(max(votes, key=votes.count), text)
+
+
+def _confirmed(language: str, text: str) -> str:
+    """Names and code in the model's small samples can make English look like another language."""
+    if language == DEFAULT:
+        return language
+    starts = range(0, len(text), max(len(text) // _CHECKS, _WINDOW))
+    words = {word for start in starts for word in text[start : start + _WINDOW].lower().split()}
+    english, own = _stop_words(DEFAULT), _stop_words(language)
+    against = [word for word in words if word in english and word not in own and len(word) > 1]
+    in_favour = [w for w in words if w not in english and (w in own or _is_foreign(w))]
+    return DEFAULT if len(against) > _CLEAR_LEAD * (len(in_favour) + 2) else language
+
+
+def _is_foreign(word: str) -> bool:
+    return not word.isascii() and word[0].isalpha()
 
 
 def _detect(text: str) -> str:
     sample = _sample(text)
-    if len(sample.encode()) < _FEWEST_BYTES:
+    if len(sample.encode()) < _FEWEST_BYTES or _is_plainly_english(sample):
         return DEFAULT
     labels, confidences = _model().predict(sample)
     return str(labels[0].removeprefix("__label__")) if confidences[0] >= _CONFIDENCE else DEFAULT
+
+
+def _is_plainly_english(sample: str) -> bool:
+    """The model is the largest cost of reading a short text, and agrees on these."""
+    if not sample.isascii():
+        return False
+    found = _ENGLISH.intersection(sample.split())
+    return len(found) >= _PLAINLY_ENGLISH and ("the" in found or "and" in found)
 
 
 def _sample(text: str) -> str:

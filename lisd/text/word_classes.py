@@ -71,16 +71,21 @@ def class_among(listed: dict[str, int], word: str, language: str) -> int:
     """Of a topical word. In English, one that is not listed is most likely a name."""
     if word in listed:
         return listed[word]
-    if language == DEFAULT and word.endswith("s"):
-        from lisd.text.repair.inflection import possible_bases  # a query needs only the numbers
-
-        for base, _ in possible_bases(word):
+    if language == DEFAULT and len(word) > 2 and word.endswith("s") and not word.endswith("ss"):
+        for base in (word[:-1], _before_es(word)):
             if base in listed:
                 return OFTEN_NOUN if listed[base] == ADJECTIVE else listed[base]  # chemicals
     for length in range(min(_LONGEST_ENDING, len(word) - _SHORTEST_ROOT), 0, -1):
         if (found := listed.get("-" + word[-length:])) is not None:
             return found
     return NOUN if language == DEFAULT else OFTEN_NOUN
+
+
+def _before_es(word: str) -> str:
+    if len(word) > 4 and word.endswith("ies"):
+        return word[:-3] + "y"
+    is_regular = word.endswith(("ses", "xes", "zes", "ches", "shes", "oes"))
+    return word[:-2] if is_regular and len(word) > 4 else ""
 
 
 @cache

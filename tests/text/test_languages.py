@@ -29,6 +29,16 @@ def test_a_language_is_detected_however_the_text_is_laid_out(language):
     assert detect(sentence.replace(" ", "\u3000\n")) == language
 
 
+def test_names_where_the_samples_fall_do_not_outvote_english_prose():
+    names = "Martin Schröder Barmer Straße Dortmund Müller Düsseldorf Königsallee Jürgen Köln "
+    prose = (
+        "It is what they would have done if there had been any of those at all, but we could not "
+        "see how or when she should do so, because some were more than others about which he knew. "
+    )
+    assert detect(names * 2) == "de"
+    assert detect((names + "1 " * 20 + prose * 10 + "1 " * 7) * 3) == "en"
+
+
 def test_prose_is_found_around_a_table():
     table = "12.5 | 3,400 | 17 | 2024-03-01\n" * 200
     assert detect(f"{SENTENCES['de']}\n{table}") == "de"
@@ -55,7 +65,7 @@ import sys
 from lisd.text import languages, words
 languages.stem(words.words("wings")[0], "en")
 assert "fasttext" not in sys.modules
-languages.detect("a sentence that is certainly long enough to be given to the model")
+languages.detect("ein Satz, der gewiss lang genug ist, um dem Modell gegeben zu werden")
 assert "fasttext" in sys.modules and "requests" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], check=True)
