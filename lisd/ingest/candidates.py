@@ -1,9 +1,5 @@
 # mypyc: compile
-"""The words and phrases that could be a document's key terms, and the lines that say nothing.
-
-Phrases and lines are known by a hash, under which `lisd.store.recurrences` counts the documents
-that have them.
-"""
+"""The words and phrases that could be a document's key terms, and those that say nothing."""
 
 from typing import Final
 
@@ -19,17 +15,18 @@ from lisd.ingest.grammar import (
     lenient_parts,
     parts_of,
 )
+from lisd.ingest.stretches import Stretches, phrase_key
 from lisd.store.key_phrases import LONGEST_PHRASE
-from lisd.store.prose import Prose, class_in, stem_in
-from lisd.store.recurrences import KEY_BITS, Recurrences
+from lisd.store.prose import Prose, class_in
+from lisd.store.recurrences import Recurrences
 from lisd.store.sequences import Tally
 from lisd.store.snapshot import Snapshot
-from lisd.text.prose import HEADING, JOINED, LINE, NOT_PROSE, PAUSE, QUOTED
-from lisd.text.word_classes import EMPTY, GERUND, NOUN_FIRST, NUMBER, VAGUE
+from lisd.text.prose import HEADING, JOINED, NOT_PROSE, PAUSE, QUOTED
+from lisd.text.word_classes import EMPTY, GERUND, NOUN_FIRST, VAGUE
 
 _OPENING: Final = 400  # words; after them, a phrase that comes only once is not worth counting
-_END_LINES: Final = 200  # boilerplate is sought in so many lines at each end
-_BOILERPLATE: Final = 5  # documents with the line
+_END_LINES: Final = 200  # so many lines at each end of a document are counted
+_BOILERPLATE: Final = 5  # documents with the stretch
 _VERSIONS: Final = 10  # the same, if most of the document would go: it may be one of several drafts
 
 # What one occurrence is worth, beside one that is a whole run of words in the body.
@@ -45,55 +42,33 @@ _GERUND_FIRST: Final = 0.4  # discovering patterns
 _WITH_OF: Final = 0.2  # in English; languages that put the noun first have no other compounds
 
 
-def _mixed(key: i64, number: i64) -> i64:
-    key = (key ^ number) * 0x2C1B3C6D + 0x297A2D39  # odd constants with well-spread bits
-    return (key ^ key >> 29) & (1 << KEY_BITS) - 1
-
-
-def phrase_key(traits: vec[i64], start: i64, length: i64) -> i64:
-    key: i64 = 0
-    for at in range(start, start + length):
-        key = _mixed(key, stem_in(traits[at]))
-    return key
-
-
-class _Lines:
-    """The lines at the ends of the body that have two words of prose or more, besides numbers."""
-
-    def __init__(self, prose: Prose) -> None:
-        self.keys, self.starts, self.ends = vec[i64](), vec[i64](), vec[i64]()
-        flags, count = prose.flags, len(prose.traits)
-        edges = vec[i64]([at for at in range(prose.title_length, count) if flags[at] & LINE])
-        edges = append(edges, count)
-        for line in range(len(edges) - 1):
-            if line < _END_LINES or line >= len(edges) - _END_LINES:
-                self._add(prose, edges[line], edges[line + 1])
-
-    def _add(self, prose: Prose, start: i64, end: i64) -> None:
-        key: i64 = 1  # unlike that of a phrase with the same words
-        words: i64 = 0
-        for at in range(start, end):
-            traits = prose.traits[at]
-            if not prose.flags[at] & NOT_PROSE and class_in(traits) != NUMBER:
-                key, words = _mixed(key, stem_in(traits)), words + 1
-        if words > 1:
-            self.keys = append(self.keys, key)
-            self.starts, self.ends = append(self.starts, start), append(self.ends, end)
-
-
 def boilerplate(prose: Prose, recurrences: Recurrences) -> vec[bool]:
-    """For each word, whether its line recurs in many documents."""
-    lines = _Lines(prose)
-    counts = vec[i64]([recurrences.count(key) for key in lines.keys])
+    """For each word, whether it stands in a stretch that recurs in many documents."""
+    stretches = Stretches(prose, len(prose.traits))
+    _add_subtitle(stretches, prose)
+    counts = vec[i64]([recurrences.count(key) for key in stretches.keys])
+    found = _words_of(stretches, counts, _BOILERPLATE, len(prose.traits))
     words: i64 = 0
-    for line in range(len(counts)):
-        if counts[line] >= _BOILERPLATE:
-            words += lines.ends[line] - lines.starts[line]
-    fewest: i64 = _VERSIONS if 2 * words > len(prose.traits) else _BOILERPLATE
-    found = vec[bool]([False] * len(prose.traits))
-    for line in range(len(counts)):
-        if counts[line] >= fewest:
-            for at in range(lines.starts[line], lines.ends[line]):
+    for is_found in found:
+        if is_found:
+            words += 1
+    return _words_of(stretches, counts, _VERSIONS, len(found)) if 2 * words > len(found) else found
+
+
+def _add_subtitle(stretches: Stretches, prose: Prose) -> None:
+    """The last part of a title may name a series, which has a line on each of its title pages."""
+    start = prose.title_length - 1
+    while start > 0 and not prose.flags[start] & PAUSE:
+        start -= 1
+    if start > 0:
+        stretches.add_line(prose, start, prose.title_length)
+
+
+def _words_of(stretches: Stretches, counts: vec[i64], fewest: i64, length: i64) -> vec[bool]:
+    found = vec[bool]([False] * length)
+    for index in range(len(counts)):
+        if counts[index] >= fewest:
+            for at in range(stretches.starts[index], stretches.ends[index]):
                 found[at] = True
     return found
 
@@ -107,12 +82,14 @@ class Candidates:
     def __init__(self, prose: Prose, parts: vec[i64], shortest: i64, longest: i64) -> None:
         self._prose = prose
         self._noun_first = prose.language in NOUN_FIRST
+        self._title_length = prose.title_length
         self._parts = parts
         most: i64 = 0
         for part in parts:
             most += longest if part else 0
         self.tally = Tally(most)
         self.starts, self.lengths = vec[i64](capacity=most), vec[i64](capacity=most)
+        self.repeats = vec[i64](capacity=most)  # where the body has it a second time, or its end
         self.worth = vec[float](capacity=most)
         self.is_sure = vec[bool](capacity=most)  # that it is a noun at least once
         for start in range(len(parts)):
@@ -191,6 +168,9 @@ class Candidates:
         if index == len(self.starts):
             self.starts, self.lengths = append(self.starts, start), append(self.lengths, length)
             self.worth, self.is_sure = append(self.worth, 0.0), append(self.is_sure, False)
+            self.repeats = append(self.repeats, len(self._parts))
+        elif self.tally.counts[index] == (3 if self.starts[index] < self._title_length else 2):
+            self.repeats[index] = start
         self.worth[index] += worth
         if is_sure:
             self.is_sure[index] = True
@@ -210,11 +190,12 @@ def candidates_of(prose: Prose, recurrences: Recurrences) -> Candidates:
 
 def count_recurrences(prose: Prose, recurrences: Recurrences, step: i64) -> None:
     """Count a document in or out. Quoted lines do not count, or a thread would lose its words."""
-    lines, phrases = _Lines(prose), Candidates(prose, parts_of(prose), 2, LONGEST_PHRASE)
-    keys = Tally(len(lines.keys) + len(phrases.starts))
-    for line in range(len(lines.keys)):
-        if not prose.flags[lines.starts[line]] & QUOTED:
-            keys.add(lines.keys[line], 1)
+    stretches = Stretches(prose, _END_LINES)
+    phrases = Candidates(prose, parts_of(prose), 2, LONGEST_PHRASE)
+    keys = Tally(len(stretches.keys) + len(phrases.starts))
+    for index in range(len(stretches.keys)):
+        if not prose.flags[stretches.starts[index]] & QUOTED:
+            keys.add(stretches.keys[index], 1)
     for index in range(len(phrases.starts)):
         if phrases.is_counted(index):
             keys.add(phrases.tally.items[index] >> 1, 1)

@@ -7,8 +7,9 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from lisd.ingest.candidates import Candidates, candidates_of, phrase_key
+from lisd.ingest.candidates import Candidates, candidates_of
 from lisd.ingest.hidden import Hidden
+from lisd.ingest.stretches import LONG_TEXT, phrase_key
 from lisd.model.best import best
 from lisd.store.attributes import term_attribute
 from lisd.store.key_phrases import NewPhrases
@@ -24,6 +25,9 @@ _IDF_CAP: Final = math.log(50)  # without a cap, terms too rare to be a refineme
 # a fit to the phrases that people chose for abstracts and papers (benchmarks/descriptions.py).
 _BY_LENGTH: Final = {1: 1.0, 2: 5.0, 3: 7.0}
 _OPENING: Final = 30.0  # words; the weight falls with the root of how many such stretches precede
+# A long text opens with authors, addresses and a subtitle, which never come again. So a candidate's
+# place there lies this far from its first occurrence to its second.
+_REPEAT: Final = 0.25
 _PHRASE_RARITY: Final = 0.35  # the power of a phrase's idf
 _LONE_PHRASE: Final = 0.6  # no other document has it
 
@@ -43,12 +47,14 @@ class Chooser:
         self._recurrences = snapshot.recurrences
         self._hidden = Hidden(snapshot)
         self._stored_phrases = snapshot.key_terms.phrases
+        self._has_stored_phrases = next(iter(self._stored_phrases), None) is not None
         self._new_phrases = new_phrases
 
     def key_terms(self, prose: Prose) -> KeyTerms:
         found = candidates_of(prose, self._recurrences)
         having = vec[i64]([self._having(found, index) for index in range(len(found.starts))])
-        weights = vec[float]([self._weight(found, i, having[i]) for i in range(len(having))])
+        doubt = min(max(float(len(prose.traits)) / float(LONG_TEXT) - 1.0, 0.0), 1.0) * _REPEAT
+        weights = vec[float]([self._weight(found, i, having[i], doubt) for i in range(len(having))])
         own: list[int] = []
         entailed: list[int] = []
         for index in self._choose(prose, found, having, weights):
@@ -66,13 +72,14 @@ class Chooser:
             return i64(self._frequency.values[item >> 1]) if item else 0
         return max(self._recurrences.count(item >> 1), 1) if found.is_counted(index) else 0
 
-    def _weight(self, found: Candidates, index: i64, having: i64) -> float:
+    def _weight(self, found: Candidates, index: i64, having: i64, doubt: float) -> float:
         if not having:
             return 0.0
         length, idf = found.lengths[index], math.log(float(self._documents + 1) / float(having))
         rarity = min(max(idf, 0.0) / _IDF_CAP, 1.0)
         weight = found.worth[index] * _BY_LENGTH[length]
-        weight /= math.sqrt(1.0 + float(found.starts[index]) / _OPENING)
+        place = (1.0 - doubt) * float(found.starts[index]) + doubt * float(found.repeats[index])
+        weight /= math.sqrt(1.0 + place / _OPENING)
         if length > 1:
             return (
                 weight * math.pow(rarity, _PHRASE_RARITY) * (_LONE_PHRASE if having == 1 else 1.0)
@@ -121,7 +128,9 @@ class Chooser:
             return term_attribute(prose.terms[start])
         places = range(start, start + length)
         units = tuple([int(prose.terms[at] or -stem_in(prose.traits[at])) for at in places])
-        attribute = self._new_phrases.attributes.get(units) or self._stored_phrases.attribute(units)
+        attribute = self._new_phrases.attributes.get(units)
+        if attribute is None and self._has_stored_phrases:
+            attribute = self._stored_phrases.attribute(units)
         if attribute is None:
             words = [int(prose.words[at]) for at in places]
             joined = [bool(prose.flags[at] & JOINED) for at in places]

@@ -1,12 +1,14 @@
 """Key terms, as `show` and `about:` give them."""
 
 import random
+import textwrap
 
 import pytest
 from homes import SUBJECTS
 
 from lisd import Library
 from lisd.ingest import bulk
+from lisd.ingest.candidates import boilerplate
 from lisd.model.errors import UsageError
 
 DISCLAIMER = "This confidential transmission is for the addressee of Fenwick Holdings."
@@ -153,6 +155,82 @@ def test_a_line_of_many_documents_describes_none(home):
     home.index()
     assert terms(home, "0.txt") == ["violin"]
     assert len(home.hits("addressee")) == 10
+
+
+def long_text(subject):
+    """Six hundred words, which no other subject's text shares a passage of."""
+    return "".join(f"So the {subject} is as it was, and a {subject} is so.\n" for _ in range(50))
+
+
+def test_a_licence_is_boilerplate_however_it_is_wrapped(home):
+    rng = random.Random(0)
+    words = [
+        "warranty",
+        "licensee",
+        "tribunal",
+        "indemnity",
+        "the",
+        "of",
+        "and",
+        "to",
+        "under",
+        "any",
+    ]
+    licence = " ".join(rng.choices(words, k=300))
+    for number, word in enumerate(SUBJECTS["music"].split()):
+        wrapped = textwrap.fill(licence, 50 + 7 * number)
+        home.write(f"{number}.txt", f"{long_text(word)}{wrapped}\n")
+    home.index()
+    with home.library.store.read() as snapshot:
+        prose = snapshot.prose_of(snapshot.everything.min())
+        left_out = list(boilerplate(prose, snapshot.recurrences))
+    assert not any(left_out[:-320])
+    assert sum(left_out[-300:]) > 240
+    assert home.library.check() == []
+
+
+def test_the_name_of_a_series_describes_none_of_its_titles(home):
+    for number, word in enumerate(SUBJECTS["music"].split()):
+        title = f"---\ntitle: The {word} (Fenwick pocket guides)\n---\n"
+        home.write(f"{number}.md", f"{title}Fenwick pocket guides\n\nIt is on a {word}.\n")
+    home.index()
+    assert terms(home, "0.md") == ["violin"]
+
+
+def test_what_only_opens_a_long_text_ranks_below_what_comes_again(home):
+    body = "It is so. " * 70 + "On a paper glider, a paper glider.\n"
+    opening = f"It is so.\n\nJoachim Schrod\n\n{body}"
+    assert described(home, opening, "a.txt")[0] == "joachim schrod"
+    assert described(home, opening + "It is as it was.\n" * 600, "a.txt")[0] == "paper glider"
+
+
+def offered(home, query):
+    steps = home.library.query(query).refinements
+    return {term for step in steps if step.kind == "topic" for term in (step.add, *step.also)}
+
+
+def test_a_few_near_copies_among_many_hits_make_no_topic(home):
+    for number, word in enumerate(SUBJECTS["music"].split() * 3):
+        home.write(f"{number}.txt", f"On the {word} ({number}), at shop@example.org")
+    for number in range(3):
+        home.write(f"copy{number}.txt", f"A glider, a rudder, a canopy {number} shop@example.org")
+    for number, words in enumerate(("an oven and a whisk", "a ledger and a debtor")):
+        home.write(f"apart{number}.txt", f"On the compost, {words}, at shop@example.org")
+    home.index()
+    found = offered(home, "shop")
+    assert "about:compost" in found
+    assert not found & {"about:glider", "about:rudder", "about:canopy"}
+
+
+def test_a_language_that_few_hits_have_offers_no_topics(home):
+    for number, word in enumerate(SUBJECTS["music"].split()):
+        home.write(f"{number}.txt", f"On the {word}, at shop@example.org")
+    for number, word in enumerate(("Bücher", "Karten")):
+        text = f"Die Bibliothek ist heute länger geöffnet, und jeder darf zehn {word} ausleihen."
+        home.write(f"de{number}.txt", f"{text} shop@example.org")
+    home.index()
+    assert "about:bibliothek" not in offered(home, "shop")
+    assert "about:bibliothek" in offered(home, "ausleihen OR violin")
 
 
 def test_drafts_and_copies_keep_what_they_share(home):

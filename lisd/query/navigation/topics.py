@@ -18,6 +18,8 @@ _MOST_TWINS: Final = 2
 _REPEAT: Final = 0.25  # what a hit is worth to a topic once another topic has covered it
 _SINGLE: Final = 0.1  # a topic of one hit is a last resort
 _FEW_HITS: Final = 20  # with more, it is no resort at all
+_FAMILY: Final = 5  # near-copies; more of them are a kind of document, and worth a topic
+_RARE_LANGUAGE: Final = 4  # it is rare if the commonest has over so many times its hits
 _LEAST_GAIN: Final = 0.5  # so a few hits get a few topics, and not ten that say the same
 _RAREST: Final = 4.0  # as a logarithm: a word in one document of fifty is as telling as any
 _PHRASE_FOCUS: Final = 0.25  # the share of a phrase's documents taken to be here and about it
@@ -39,9 +41,12 @@ def divide(
     """The key terms that all hits share, and the topics that best divide them, best first."""
     if not hits:
         return [], []
-    sample = _Sample(_key_terms(snapshot, hits.to_array()[:: -(-len(hits) // _SAMPLE)].tolist()))
+    described = _key_terms(snapshot, hits.to_array()[:: -(-len(hits) // _SAMPLE)].tolist())
+    sample = _Sample(list(described.values()))
+    foreign = _in_rare_languages(snapshot, hits)
+    worth = sample.worth(unwanted, [document in foreign for document in described])
     about, chosen = snapshot.about, []
-    for group in sample.choose(most, _weights(snapshot, sample, unwanted), unwanted):
+    for group in sample.choose(most, _weights(snapshot, sample, unwanted), worth):
         topic, *twins = _most_specific(snapshot, group)
         documents = hits & about(topic)
         twins = [twin for twin in twins[:_MOST_TWINS] if hits & about(twin) == documents]
@@ -49,11 +54,18 @@ def divide(
     return _most_specific(snapshot, [t for t in sample.shared() if hits <= about(t)]), chosen
 
 
-def _key_terms(snapshot: Snapshot, documents: list[int]) -> list[KeyTerms]:
+def _key_terms(snapshot: Snapshot, documents: list[int]) -> dict[int, KeyTerms]:
     """Of those that are described. They are kept until the store changes."""
     known: dict[int, KeyTerms] = snapshot.cached("key terms", dict)
     known.update(snapshot.key_terms.of_many([d for d in documents if d not in known]))
-    return [known[document] for document in documents if document in known]
+    return {document: known[document] for document in documents if document in known}
+
+
+def _in_rare_languages(snapshot: Snapshot, hits: BitMap) -> BitMap:
+    """`lang:` leads to these hits, and their topics would mean nothing to most who ask."""
+    parts = [hits & column.documents for column in snapshot.columns.children("lang")]
+    most = max([len(part) for part in parts], default=0)
+    return BitMap().union(BitMap(), *[part for part in parts if _RARE_LANGUAGE * len(part) < most])
 
 
 def _most_specific(snapshot: Snapshot, topics: list[int]) -> list[int]:
@@ -83,13 +95,13 @@ class _Sample:
         counts = self.counts
         return [self.attributes[i] for i in range(len(counts)) if counts[i] == self.size]
 
-    def choose(self, most: i64, weights: vec[float], asked: list[int]) -> list[list[int]]:
+    def choose(self, most: i64, weights: vec[float], worth: vec[float]) -> list[list[int]]:
         """Greedily, the topic that covers most hits not yet covered, weighed by how telling it is.
 
         Each comes in a list with the topics that have just the same documents.
         """
         live = vec[i64]([i for i in range(len(weights)) if weights[i] > 0.0])
-        worth, gains = self._worth(vec[i64](asked)), vec[float]([0.0] * len(weights))
+        gains = vec[float]([0.0] * len(weights))
         for document in range(self.size):
             for topic in self._rows[document]:
                 gains[topic] += worth[document]
@@ -101,20 +113,34 @@ class _Sample:
                     best, best_merit = topic, gains[topic] * weights[topic]
             if best < 0:
                 break
+            if self.size > _FEW_HITS and self._is_of_one_family(best):
+                weights[best] = 0.0
+                continue
             twins = self._cover(best, gains, worth)
             chosen.append([int(self.attributes[topic]) for topic in twins if weights[topic] > 0.0])
             for topic in twins:
                 weights[topic] = 0.0
         return chosen
 
-    def _worth(self, asked: vec[i64]) -> vec[float]:
+    def worth(self, asked: list[int], is_ignored: list[bool]) -> vec[float]:
         """Hits that are about the query count more than those that only mention it."""
-        worth = vec[float]([1.0] * self.size)
+        wanted = vec[i64](asked)
+        worth = vec[float]([0.0 if ignored else 1.0 for ignored in is_ignored])
         for document in range(self.size):
             for topic in self._rows[document]:
-                if self.attributes[topic] in asked:
+                if self.attributes[topic] in wanted and worth[document] > 0.0:
                     worth[document] = _ABOUT_QUERY
         return worth
+
+    def _is_of_one_family(self, topic: i64) -> bool:
+        """Whether it has only a few hits, and those are near-copies: in effect it has one."""
+        if self.counts[topic] > _FAMILY:
+            return False
+        rows = vec[vec[i64]]([row for row in self._rows if topic in row])
+        for row in rows:
+            if 2 * len([other for other in row if other in rows[0]]) < len(row):
+                return False
+        return True
 
     def _cover(self, chosen: i64, gains: vec[float], worth: vec[float]) -> vec[i64]:
         """Discount the chosen topic's documents. Returns it, and the topics with just those."""
