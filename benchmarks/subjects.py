@@ -134,7 +134,7 @@ def overlapping_pairs(folder, least):
 
 
 def duplicates(data, scratch):
-    folder = harness.reuters(data, scratch)
+    folder = harness.reuters(data, scratch).resolve()
     library = indexed(folder)
     groups = library.duplicates()
     group_of = {path: number for number, group in enumerate(groups) for path in group.paths}
@@ -163,12 +163,13 @@ def cost(data, scratch):
     queue.tend = lambda *arguments: spent.append(seconds(tend, *arguments))
     folders = {corpus: flattened(data, scratch, corpus)[0] for corpus in TARGETS}
     for corpus, folder in (folders | {"reuters": harness.reuters(data, scratch)}).items():
+        spent.clear()
         with harness.new_folder(scratch) as base:
             whole = seconds(Library(base).index, folder)
-        share = spent[-1] / (whole - spent[-1])
+        share = sum(spent) / (whole - sum(spent))
         figure(
             f"{corpus}: added to a first index",
-            f"{spent[-1]:.2f} s, {share:.1%}",
+            f"{sum(spent):.2f} s, {share:.1%}",
             "15%",
             share <= 0.15,
         )

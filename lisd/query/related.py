@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pyroaring import BitMap
 
 from lisd.query.answer import hit
-from lisd.query.duplicates.groups import Copies
+from lisd.query.duplicates.copies import Copies
 from lisd.query.language.syntax import all_of, to_text
 from lisd.query.navigation.concepts import Concepts, Intent
 from lisd.query.results import Hit

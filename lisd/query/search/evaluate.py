@@ -5,7 +5,7 @@ from typing import Final
 
 from pyroaring import BitMap
 
-from lisd.query.duplicates.groups import duplicated
+from lisd.query.duplicates.copies import duplicated
 from lisd.query.fields.catalogue import Fields
 from lisd.query.fields.logic import Scope
 from lisd.query.fields.tags import tagged

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pyroaring import BitMap
 
-from lisd.query.duplicates.groups import Copies
+from lisd.query.duplicates.copies import Copies
 from lisd.query.language.syntax import Node
 from lisd.query.search.evaluate import Evaluator
 from lisd.query.search.listing import Order, listed
