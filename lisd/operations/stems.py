@@ -27,7 +27,7 @@ from lisd.text.repair.collocates import (
     collocates_in_texts,
 )
 from lisd.text.repair.ngrams import read_ngrams
-from lisd.text.repair.splitter import Scores
+from lisd.text.repair.splitter import PairScores
 from lisd.text.words import words as read_words
 
 _DOCUMENTS_AT_ONCE = 500
@@ -47,7 +47,7 @@ class PairReason:
     words: tuple[str, str]
     related: bool
     reason: str
-    scores: Scores | None = None  # only from Hall's method
+    scores: PairScores | None = None  # only from Hall's method
 
 
 @dataclass(frozen=True, slots=True)

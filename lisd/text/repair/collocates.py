@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean, pstdev
 
-from lisd.text.repair.splitter import Judgement, Pair, Scores
+from lisd.text.repair.splitter import Judgement, Pair, PairScores
 from lisd.text.repair.table import TableEvidence, scored_line
 
 Collocates = Mapping[str, frozenset[str]]
@@ -102,7 +102,9 @@ class CollocateEvidence:
             return None
         width = score_range(similarity, self.chance)
         scores = {
-            pair: Scores(similarity[pair], self.chance.z(similarity[pair]), own, width, self.widest)
+            pair: PairScores(
+                similarity[pair], self.chance.z(similarity[pair]), own, width, self.widest
+            )
             for pair, own in normalised(similarity, self.chance).items()
         }
         return scored_line(stem, [word for word in words if word in self.collocates], scores)

@@ -12,7 +12,7 @@ Pair = tuple[str, str]
 
 
 @dataclass(frozen=True)
-class Scores:
+class PairScores:
     """The figures behind a verdict of Hall's method on two words."""
 
     dice: float  # of their collocates
@@ -28,7 +28,7 @@ class Judgement:
 
     related: bool
     reason: str
-    scores: Scores | None = None
+    scores: PairScores | None = None
 
 
 class StemEvidence(Protocol):

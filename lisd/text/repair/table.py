@@ -9,7 +9,7 @@ that `family_of` finds by itself are left out. The third lists related families 
 with a key of `REASONS` between the two, as in `0w2`.
 
 Hall's verdicts are kept in the same form, with a word to each family. A fourth field then has the
-`Scores` of every pair, as in `0,2,0.39,2.62,-0.53,6.76,4.15`.
+`PairScores` of every pair, as in `0,2,0.39,2.62,-0.53,6.76,4.15`.
 """
 
 import os
@@ -21,7 +21,7 @@ from functools import cache
 from itertools import combinations
 
 from lisd.text.repair.inflection import nearest_form, possible_bases
-from lisd.text.repair.splitter import Judgement, Pair, Scores
+from lisd.text.repair.splitter import Judgement, Pair, PairScores
 
 REASONS = {
     "d": "one is regularly derived from the other",
@@ -61,7 +61,7 @@ class TableEvidence:
         for entry in " ".join(scored).split():
             first, second, *figures = entry.split(",")
             both = frozenset((int(first), int(second)))
-            scores = Scores(*map(float, figures))
+            scores = PairScores(*map(float, figures))
             links[both] = replace(links.get(both, self._unrelated), scores=scores)
         hosts = {word: nearest_form(word, families) for word in words if word not in families}
 
@@ -82,7 +82,7 @@ def family_of(word: str, numbers: Mapping[str, int]) -> int | None:
     return next((numbers[base] for base, _ in possible_bases(word) if base in numbers), None)
 
 
-def scored_line(stem: str, words: Sequence[str], scores: Mapping[Pair, Scores]) -> str:
+def scored_line(stem: str, words: Sequence[str], scores: Mapping[Pair, PairScores]) -> str:
     """A line that keeps what collocates said of some words, so that they need not be kept."""
     links, entries = [], []
     for pair, found in scores.items():
