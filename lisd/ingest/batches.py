@@ -18,7 +18,9 @@ Step = Callable[[Writer], Result]
 
 _BATCH_BYTES = 8 << 20  # of words
 _HARMLESS_BYTES = 1 << 19  # of words. A smaller document is not to blame for a lack of memory.
-_BATCH_SECONDS = 2.0  # of waiting for readers
+# Of waiting for readers. The first batches are short, so that the writer works beside them.
+_FIRST_SECONDS = 0.15
+_BATCH_SECONDS = 2.0
 
 
 @dataclass
@@ -58,10 +60,11 @@ class Batches:
         If memory runs out, the largest step gives way to `instead` of its number.
         """
         batch: dict[int, tuple[Step, int]] = {}
-        size, due, room = 0, 0.0, 0
+        size, due, room, patience = 0, 0.0, 0, _FIRST_SECONDS
         for done, (step, step_size) in enumerate(steps, 1):
             if not batch:
-                size, due, room = 0, time.monotonic() + _BATCH_SECONDS, self._room()
+                size, due, room = 0, time.monotonic() + patience, self._room()
+                patience = min(2 * patience, _BATCH_SECONDS)
             batch[done - 1] = step, step_size
             size += step_size
             self._progress(stage, done, total)

@@ -12,13 +12,12 @@ from lisd.ingest.describe import SMALL_COLLECTION, describe
 from lisd.ingest.progress import Progress, quiet
 from lisd.ingest.reconcile import executor_or_local
 from lisd.ingest.regrouping import tend
-from lisd.ingest.writer import Writer, write
+from lisd.ingest.writer import SLICE_SECONDS, Writer, write
 from lisd.store.columns import PENDING
 from lisd.store.locks import writer_waits
 from lisd.store.snapshot import Snapshot
 from lisd.store.store import Store
 
-_SLICE_SECONDS = 0.1
 _WORK_PER_COMMIT = 12
 _LONGEST = 20.0  # seconds
 _MOST_WORKERS = 3  # the writer cannot merge the deltas of more, and each holds the whole context
@@ -46,7 +45,7 @@ def describe_some(
         documents = chain(queued - outdated, outdated)
         end = time.monotonic() + min(max(1.0, _WORK_PER_COMMIT * store.commit_seconds), _LONGEST)
         while True:
-            describe(transaction, documents, time.monotonic() + _SLICE_SECONDS)
+            describe(transaction, documents, time.monotonic() + SLICE_SECONDS)
             left = len(_queued(transaction, among))
             if not left or time.monotonic() > end or interrupted() or writer_waits(store.folder):
                 return left

@@ -21,6 +21,7 @@ from lisd.store.attributes import term_attribute
 from lisd.store.columns import PENDING, Facet
 from lisd.store.documents import Document
 from lisd.store.events import RULE, Event, Fact
+from lisd.store.locks import writer_waits
 from lisd.store.meta import JOURNAL, KEY_TERMS, ROOTS, STEM_REPAIR
 from lisd.store.snapshot import Transaction
 from lisd.store.store import Store
@@ -31,6 +32,7 @@ from lisd.text import grouping
 T = TypeVar("T")
 
 WORK_SECONDS = 0.5  # leaves time to flush and commit within a second, as other writers wait
+SLICE_SECONDS = 0.1  # of work, between looks for a waiting writer
 
 
 def write(store: Store, work: Callable[["Writer"], T]) -> T:
@@ -47,15 +49,21 @@ def write(store: Store, work: Callable[["Writer"], T]) -> T:
 
 
 def write_each(store: Store, steps: Sequence[Callable[["Writer"], T]]) -> list[T]:
-    """Run steps in order, in as many short transactions as they need."""
+    """Run steps in order, in as many short transactions as they need.
+
+    Each commit rewrites much of what the last one wrote. So one goes on for twice the usual time
+    unless another writer waits, which then waits no longer than if it had come at the start.
+    """
     results: list[T] = []
 
     def work(writer: Writer) -> list[T]:
-        done = []
+        done, due = [], writer.deadline
         for index in range(len(results), len(steps)):
             done.append(steps[index](writer))
-            if time.monotonic() > writer.deadline:
-                break
+            if (now := time.monotonic()) > due:
+                if now > writer.deadline + WORK_SECONDS or writer_waits(store.folder):
+                    break
+                due = now + SLICE_SECONDS
         return done
 
     while len(results) < len(steps):

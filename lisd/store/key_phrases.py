@@ -72,7 +72,7 @@ class NewPhrases:
     """Phrases that have an attribute but are not stored yet. Void once a rival stores any."""
 
     def __init__(self, last: int) -> None:
-        self._last = last
+        self._last = self._stored = last
         self.attributes: dict[Units, int] = {}
         self.records: dict[int, tuple[bytes, bytes]] = {}  # its units and itself, both packed
 
@@ -83,5 +83,7 @@ class NewPhrases:
 
     def forget_stored(self, last: int) -> None:
         """Phrases are stored in the order of their attributes, now up to this one."""
-        self.attributes = {units: a for units, a in self.attributes.items() if a > last}
-        self.records = {a: record for a, record in self.records.items() if a > last}
+        if last != self._stored:
+            self._stored = last
+            self.attributes = {units: a for units, a in self.attributes.items() if a > last}
+            self.records = {a: record for a, record in self.records.items() if a > last}

@@ -10,7 +10,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i32, i64
 
 from lisd.store.numbers import Numbers
-from lisd.store.varints import find, pack, pack_one, start_of, unpack
+from lisd.store.varints import pack, pack_one, start_of, unpack
 
 GAP: Final = 0
 NEXT_SECTION: Final = 1
@@ -47,10 +47,13 @@ def sections(words: vec[i64]) -> list[vec[i64]]:
 def section_bounds(sequence: bytes, section: i64) -> tuple[i64, i64]:
     """In bytes."""
     start: i64 = 0
-    for _ in range(section):
-        start = find(sequence, _BOUNDARY, start) + 1
-    end = find(sequence, _BOUNDARY, start)
-    return start, i64(len(sequence)) if end < 0 else end
+    # `find` would stop at the second byte of each of the 128 words that end in a boundary's.
+    for at in range(i64(len(sequence))):
+        if sequence[at] == NEXT_SECTION and (at == 0 or sequence[at - 1] < 128):
+            if not section:
+                return start, at
+            start, section = at + 1, section - 1
+    return start, i64(len(sequence))
 
 
 def with_section(sequence: bytes, section: int, replacement: bytes) -> bytes:

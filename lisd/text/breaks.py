@@ -4,24 +4,28 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
+from typing import Final
+
+from librt.strings import isspace
+from mypy_extensions import i32, i64
 
 from lisd.text.characters import MARK, UNSPACED, shape
 
 Pieces = list[tuple[int, int]]
 
 _LINE_END = r"[ \t]*+[\r\n\f\v][\s>]*+"  # the next line may be indented, or quoted in a mail
-_ASCII_BREAK = f"-{_LINE_END}"
 # PDFium puts U+FFFE for a hyphen and its line end. Scripts without spaces break with no hyphen.
-_ANY_BREAK = f"[-\u2010\u00ad]{_LINE_END}|\ufffe\\s*+|[\r\n]\\s*+"
+_BREAK = f"[-\u2010\u00ad]{_LINE_END}|\ufffe\\s*+|[\r\n]\\s*+"
+_FIRST_MARK: Final = 0x0300  # and the scripts without spaces come later
+
+_compiled = cache(re.compile)  # a query need not wait for it
 
 
 def broken_chunks(text: str) -> Iterator[Pieces]:
     """The start and end of each piece of each broken chunk, without the hyphens."""
     pieces: Pieces = []
-    if text.isalnum() or (text.isascii() and "-" not in text):
-        return  # a query need not wait for a pattern to compile
-    for match in re.finditer(_ASCII_BREAK if text.isascii() else _ANY_BREAK, text):
-        end, resume = match.span()
+    for end, resume in _breaks(text):
         if not _is_inside_word(text, end, resume):
             continue
         if pieces and pieces[-1][1] >= end:
@@ -40,6 +44,25 @@ def broken_chunks(text: str) -> Iterator[Pieces]:
         pieces.append((resume, stop))
     if pieces:
         yield pieces
+
+
+def _breaks(text: str) -> list[tuple[int, int]]:
+    """The pattern is tried only where it may count, since its own search is ten times as slow."""
+    found: list[tuple[int, int]] = []
+    resume: i64 = 0
+    before: i32 = 0
+    for at in range(i64(len(text))):
+        code: i32 = ord(text[at])
+        start: i64 = -1
+        if code == 0xFFFE or (before >= _FIRST_MARK and (code == 10 or code == 13)):
+            start = at
+        if (before == ord("-") or before == 0x2010 or before == 0xAD) and isspace(code):
+            start = at - 1
+        if start >= resume and (match := _compiled(_BREAK).match(text, start)):
+            found.append(match.span())
+            resume = match.end()
+        before = code
+    return found
 
 
 def _is_inside_word(text: str, end: int, resume: int) -> bool:

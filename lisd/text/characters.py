@@ -4,12 +4,13 @@
 
 import re
 from collections.abc import Callable
+from typing import Final
 from unicodedata import category, decimal, decomposition, normalize
 
 # In a shape, these stand for the kinds of character that ASCII has no example of.
-MARK = "¨"
-UNSPACED = "¤"
-SYMBOL = "§"
+MARK: Final = "¨"
+UNSPACED: Final = "¤"
+SYMBOL: Final = "§"
 
 _UNSPACED_SCRIPTS = (
     (0x0E00, 0x0EFF),  # Thai, Lao

@@ -6,13 +6,17 @@ Patterns run on the chunk's shape, and positions carry over to the chunk itself.
 # mypyc: compile
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
-from itertools import islice, pairwise
+from itertools import pairwise
+from typing import Final
+
+from mypy_extensions import i64
 
 from lisd.text.characters import MARK, SYMBOL, UNSPACED, lower, shape
 
 Span = tuple[int, int, str]
+_Found = list[tuple[int, int, str | None]]  # matches of `_WORD`, each with its group
 
 # Compiled on first use: a query of plain words needs none of them.
 _INSIDE = f"[A-Za-z0-9{MARK}]"
@@ -32,65 +36,101 @@ _DECIMAL_COMMA = rf"(?<![\d.,])(?:{_DOT_GROUPED}|\d{{4,9}}),(\d\d?)(?![\d.,]*\d)
 
 _compiled = cache(re.compile)
 
-_JOINERS = ("-", "'", "`", "_", "&")
-_CLITICS = ("s", "d", "m", "ll", "re", "ve")  # she'd is not shed
-_MOST_PARTS = 8  # a word with more is a hash or encoded data
-_LONGEST_COMPOUND = 200
-_MOST_JOINED = 5  # an ISBN
-_FEWEST_DIGITS = 7  # a telephone number; 1-2 is not 12
+_JOINERS: Final = ("-", "'", "`", "_", "&")
+_CLITICS: Final = ("s", "d", "m", "ll", "re", "ve")  # she'd is not shed
+_MOST_PARTS: Final = 8  # a word with more is a hash or encoded data
+_LONGEST_COMPOUND: Final = 200
+_MOST_JOINED: Final = 5  # an ISBN
+_FEWEST_DIGITS: Final = 7  # a telephone number; 1-2 is not 12
 
 
-def main_reading(text: str) -> Iterator[Span]:
+def main_reading(text: str) -> list[Span]:
     """The words in order. Symbols count only where there is nothing else, as in `5 €`."""
     kinds = shape(text)
-    found = False
-    for match in _compiled(_WORD).finditer(kinds):
-        found = True
-        start, end = match.span()
-        if match.lastgroup == "unspaced":
-            yield from _bigrams(text, kinds, start, end)
-        elif match.lastgroup == "grouped":
-            yield start, end, lower(_ungrouped(text[start:end]))
-        else:
-            yield start, end, lower(text[start:end])
-    if not found:
-        yield from _matches(SYMBOL, text, kinds)
+    return _main_reading(text, kinds, _find(kinds))
 
 
-def other_readings(text: str) -> Iterator[Iterable[Span]]:
-    """Runs of words that the main reading hides."""
+def readings(text: str) -> tuple[list[Span], list[list[Span]]]:
+    """The main reading, and the runs of words that it hides."""
     kinds = shape(text)
+    found = _find(kinds)
+    main, others = _main_reading(text, kinds, found), _other_readings(text, kinds, found)
+    if found and SYMBOL in kinds:
+        others.append(_with_symbols(text, kinds, main))
+    return main, others
+
+
+def _find(kinds: str) -> _Found:
+    return [(m.start(), m.end(), m.lastgroup) for m in _compiled(_WORD).finditer(kinds)]
+
+
+def _main_reading(text: str, kinds: str, found: _Found) -> list[Span]:
+    words: list[Span] = []
+    for start, end, group in found:
+        if group is None or group == "decimal":
+            words.append((start, end, lower(text[start:end])))
+        elif group == "grouped":
+            words.append((start, end, lower(_ungrouped(text[start:end]))))
+        else:
+            words += _bigrams(text, kinds, start, end)
+    return words if found else list(_matches(SYMBOL, text, kinds))
+
+
+def _other_readings(text: str, kinds: str, found: _Found) -> list[list[Span]]:
+    runs: list[list[Span]] = []
     compound: list[Span] = []
-    found = False
-    for match in _compiled(_WORD).finditer(kinds):
-        found = True
-        start, end = match.span()
-        if match.lastgroup == "unspaced":
+    for start, end, group in found:
+        if group == "unspaced":
             if kinds.count(UNSPACED, start, end) > 1:
-                yield _characters(text, kinds, start, end)
+                runs.append(list(_characters(text, kinds, start, end)))
             continue
         word = start, end, lower(text[start:end])
-        if compound and (match.lastgroup or not _continues(compound[-1], word, kinds)):
-            yield from _joined(compound)
+        if compound and (group or not _continues(compound[-1], word, kinds)):
+            runs += _joined(compound)
             compound = []
-        if not match.lastgroup:
+        if not group:
             compound.append(word)
         elif "." in word[2]:  # 2024 in 2024.03
             point = kinds.index(".", start)
-            yield [(start, point, _ungrouped(text[start:point]))]
-        yield from _parts(text, kinds, start, end)
-    yield from _joined(compound)
-    if "." in kinds:
-        yield from _dotted_numbers(text, kinds)
+            runs.append([(start, point, _ungrouped(text[start:point]))])
+        if simple_word_end(kinds, start, end) != end:
+            runs += _parts(text, kinds, start, end)
+    runs += _joined(compound)
+    if "." in kinds and _may_be_dotted(kinds, found):
+        runs += _dotted_numbers(text, kinds)
     if "," in kinds and (amount := _compiled(_DECIMAL_COMMA).search(kinds)):
-        yield from _amounts(text, amount.start(), amount.start(1) - 1, amount.end())
-    if found and SYMBOL in kinds:
-        yield _with_symbols(text, kinds)
+        runs += _amounts(text, amount.start(), amount.start(1) - 1, amount.end())
+    return runs
 
 
-def _with_symbols(text: str, kinds: str) -> list[Span]:
+def _may_be_dotted(kinds: str, found: _Found) -> bool:
+    """Whether a word has a digit at its start, as one of any dotted number does."""
+    return any(kinds[start].isdigit() for start, _, _ in found)
+
+
+def simple_word_end(text: str, start: i64, end: i64) -> i64:
+    """Most chunks are one ASCII word with no other reading. For any other, returns `start`."""
+    if end > start and (ord(text[end - 1]) == ord(",") or ord(text[end - 1]) == ord(".")):
+        end -= 1
+    small: i64 = 0
+    capitals: i64 = 0
+    digits: i64 = 0
+    for at in range(start, end):
+        code: i64 = ord(text[at])
+        if ord("a") <= code <= ord("z"):
+            small += 1
+        elif ord("A") <= code <= ord("Z") and small == 0:
+            capitals += 1
+        elif ord("0") <= code <= ord("9"):
+            digits += 1
+        else:
+            return start
+    return start if 0 < digits < end - start or (small > 0 and capitals > 1) else end
+
+
+def _with_symbols(text: str, kinds: str, main: list[Span]) -> list[Span]:
     """§535 and 5€ also read as they would with a space."""
-    symbols, main = list(_matches(SYMBOL, text, kinds)), list(islice(main_reading(text), 3))
+    symbols = list(_matches(SYMBOL, text, kinds))
     return sorted(symbols + main) if len(main) < 3 else symbols
 
 
@@ -169,17 +209,19 @@ def _continues(previous: Span, word: Span, kinds: str) -> bool:
     return gap in _JOINERS and not (gap in "'`" and word[2] in _CLITICS)
 
 
-def _joined(compound: list[Span]) -> Iterator[list[Span]]:
+def _joined(compound: list[Span]) -> list[list[Span]]:
     """e-mail, O'Brien, U.S.A. and 555-1234 as one word."""
+    runs: list[list[Span]] = []
     if 2 <= len(compound) <= _MOST_JOINED:
         word = "".join(part[2] for part in compound)
         if len(word) >= _FEWEST_DIGITS or not word.isdecimal():
-            yield [(compound[0][0], compound[-1][1], word)]
+            runs.append([(compound[0][0], compound[-1][1], word)])
     if len(compound) > 2:
         for left, right in pairwise(compound):
             word = left[2] + right[2]
             if len(word) > 3 and not word.isdecimal():
-                yield [(left[0], right[1], word)]
+                runs.append([(left[0], right[1], word)])
+    return runs
 
 
 def _dotted_numbers(text: str, kinds: str) -> Iterator[list[Span]]:

@@ -7,7 +7,7 @@ holds no whitespace or NUL. A query that reads as several words is matched as a 
 
 # mypyc: compile
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Final
 
@@ -17,7 +17,7 @@ from mypy_extensions import i64
 from lisd.text.breaks import Pieces, broken_chunks, is_one_word
 from lisd.text.characters import UNSPACED, fold, gaps_shown, origins, plain, shape
 from lisd.text.prose import Flags, inner_flags
-from lisd.text.readings import Span, main_reading, other_readings
+from lisd.text.readings import Span, main_reading, readings, simple_word_end
 
 __all__ = ["GAP", "PIECES", "analyse", "fold", "phrase_text", "spans", "words"]
 
@@ -112,7 +112,7 @@ def _read(
         end = start
         while end < stop and not isspace(ord(text[end])):
             end += 1
-        word_end = _simple_word_end(text, start, end)
+        word_end = simple_word_end(text, start, end)
         if word_end > start:
             for at in range(start, word_end):
                 main.append(tolower(ord(text[at])))
@@ -129,28 +129,8 @@ def _read(
         start = end + 1
 
 
-def _simple_word_end(text: str, start: i64, end: i64) -> i64:
-    """Most chunks are one ASCII word with no other reading. For any other, returns `start`."""
-    if end > start and (ord(text[end - 1]) == ord(",") or ord(text[end - 1]) == ord(".")):
-        end -= 1
-    small: i64 = 0
-    capitals: i64 = 0
-    digits: i64 = 0
-    for at in range(start, end):
-        code: i64 = ord(text[at])
-        if ord("a") <= code <= ord("z"):
-            small += 1
-        elif ord("A") <= code <= ord("Z") and small == 0:
-            capitals += 1
-        elif ord("0") <= code <= ord("9"):
-            digits += 1
-        else:
-            return start
-    return start if 0 < digits < end - start or (small > 0 and capitals > 1) else end
-
-
 def _simple_word(chunk: str) -> str:
-    return chunk[: _simple_word_end(chunk, 0, len(chunk))].lower()
+    return chunk[: simple_word_end(chunk, 0, len(chunk))].lower()
 
 
 def _remember(chunk: str) -> _Chunk:
@@ -158,11 +138,10 @@ def _remember(chunk: str) -> _Chunk:
     if simple:
         return simple + " ", "", inner_flags(chunk, [(0, len(simple), simple)])
     text = plain(chunk)
-    runs = [list(run) for run in other_readings(text)]
+    main, runs = readings(text)
     gapped = gaps_shown(chunk).strip()
     if " " in gapped:
-        runs.append(list(main_reading(plain(gapped))))
-    main = list(main_reading(text))
+        runs.append(main_reading(plain(gapped)))
     others = "".join(
         [(PIECES if _is_pieces(run) else GAP) + _only_words(run) for run in runs if run]
     )
@@ -176,13 +155,13 @@ def _remember(chunk: str) -> _Chunk:
 
 def _is_pieces(run: list[Span]) -> bool:
     """Whether two of its words touch, with letters that have case on both sides."""
-    return any(
+    return len(run) > 1 and any(
         left[1] == right[0] and left[2][-1].islower() and right[2][0].islower()
         for left, right in pairwise(run)
     )
 
 
-def _only_words(run: Iterable[Span]) -> str:
+def _only_words(run: list[Span]) -> str:
     found = StringWriter()
     for span in run:
         found.write(span[2])
@@ -220,15 +199,15 @@ def _chunk_spans(chunk: str, offset: int) -> list[Span]:
     simple = _simple_word(chunk)
     if simple:
         return [(offset, offset + len(simple), simple)]
-    text = plain(chunk)
-    found = _located(chunk, [main_reading(text), *other_readings(text)])
+    main, others = readings(plain(chunk))
+    found = _located(chunk, [main, *others])
     gapped = gaps_shown(chunk)
     if " " in gapped.strip():
         found += _located(gapped, [main_reading(plain(gapped))])
     return sorted({(offset + start, offset + end, word) for start, end, word in found})
 
 
-def _located(chunk: str, runs: list[Iterable[Span]]) -> list[Span]:
+def _located(chunk: str, runs: list[list[Span]]) -> list[Span]:
     """Spans of the chunk's plain form, as spans of the chunk."""
     found = [span for run in runs for span in run]
     if plain(chunk) == chunk:
