@@ -1,14 +1,16 @@
-"""What once stalled the store: huge files of numbers, and thousands of identical tagged files."""
+"""What once stalled the store: huge files, a growing log, deep tags and identical files."""
 
 import base64
 import random
 import shutil
 import subprocess
 import time
+from itertools import islice
+from statistics import median
 
 import harness
 from harness import LISD, figure, seconds
-from watching import drop_times, until, watching
+from watching import cpu_seconds, drop_times, until, watching
 
 from lisd import Library
 
@@ -57,6 +59,49 @@ def huge_files(data, scratch):
                 figure("  the daemon's peak", f"{peak:.0f} MiB", "500 MiB", peak < 500)
 
 
+def written_mb(pid):
+    with open(f"/proc/{pid}/io") as io:
+        return next(int(line.split()[1]) for line in io if line.startswith("write_bytes")) / 1e6
+
+
+def growing_log(data, scratch):
+    """Over two minutes, after the first readings, which come at once."""
+    lines = lines_of("log", random.Random(0))
+    with harness.new_folder(scratch) as base:
+        texts = {"server.log": "\n".join(islice(lines, 15_000)), "note.txt": "flour and butter"}
+        folder = harness.folder_of(base, "docs", lambda: texts)
+        with watching(base / "store", folder) as (daemon, library):
+            until(lambda: library.count("served"))
+            for second in range(130):
+                if second == 10:
+                    cpu, written = cpu_seconds(daemon.pid), written_mb(daemon.pid)
+                with (folder / "server.log").open("a") as log:
+                    log.write(f"\n{next(lines)}")
+                time.sleep(1)
+            cpu, written = cpu_seconds(daemon.pid) - cpu, written_mb(daemon.pid) - written
+    figure("A 1 MB log that gains a line a second: CPU", f"{cpu / 120:.1%}", "2%", cpu < 0.02 * 120)
+    figure("  written in a minute", f"{written / 2:.1f} MB", "10 MB", written / 2 < 10)
+
+
+def deep_tags(data, scratch):
+    texts, chance = list(harness.reuters_texts(data).values()), random.Random(0)
+
+    def note(text):
+        tags = ["/".join(f"{level}{chance.randrange(4)}" for level in "abcd") for _ in range(8)]
+        return f"---\ntags: [{', '.join(tags)}]\n---\n{text}"
+
+    def tag_all(count):
+        with harness.new_folder(scratch) as base:
+            notes = {f"{number}.md": note(texts[number]) for number in range(count)}
+            library = Library(base / "store")
+            library.index(harness.folder_of(base, "notes", lambda: notes))
+            return seconds(library.tags.add, "all", query="()")
+
+    few, many = median(tag_all(200) for _ in range(3)), tag_all(2000)
+    value = f"{many:.2f} s, {many / few:.1f}x that of 200"
+    figure("Tagging 2,000 documents that have eight deep tags", value, "15x", many / few <= 15)
+
+
 def identical_files(data, scratch):
     def move_and_delete(count):
         with harness.new_folder(scratch) as base:
@@ -83,4 +128,4 @@ def identical_files(data, scratch):
 
 
 if __name__ == "__main__":
-    harness.run_parts(__doc__, [huge_files, identical_files])
+    harness.run_parts(__doc__, [huge_files, growing_log, deep_tags, identical_files])

@@ -218,6 +218,22 @@ def test_hints_wait_for_quiet_and_collapse_when_there_are_too_many():
     assert hints.take(0) == []
 
 
+def test_hints_let_a_large_file_rest_if_it_keeps_changing(tmp_path):
+    hints, log, note = Hints(), tmp_path / "log", tmp_path / "note"
+    log.write_bytes(b"x" * 2**20)
+    note.write_text("short")
+    for expected in [[log, note]] * 3 + [[note]]:
+        hints.add(str(log))
+        hints.add(str(note))
+        taken = []
+        while str(note) not in taken:
+            taken += hints.take(5)
+        assert sorted(taken) == list(map(str, expected))
+    log.unlink()
+    hints.add(str(log))
+    assert hints.take(5) == [str(log)]
+
+
 def test_a_folder_stays_watched_after_quick_moves(home):
     home.write("a/a/first.txt", "violin")
     with daemon(home) as process:
