@@ -18,7 +18,8 @@ Step = Callable[[Writer], Result]
 
 _BATCH_BYTES = 8 << 20  # of words
 _HARMLESS_BYTES = 1 << 19  # of words. A smaller document is not to blame for a lack of memory.
-# Of waiting for readers. The first batches are short, so that the writer works beside them.
+# Of waiting for readers. In a small job the first batches are short, so that the writer works
+# beside them. A large job gains more from batches that complete a chunk of postings.
 _FIRST_SECONDS = 0.15
 _BATCH_SECONDS = 2.0
 
@@ -60,7 +61,8 @@ class Batches:
         If memory runs out, the largest step gives way to `instead` of its number.
         """
         batch: dict[int, tuple[Step, int]] = {}
-        size, due, room, patience = 0, 0.0, 0, _FIRST_SECONDS
+        size, due, room = 0, 0.0, 0
+        patience = _FIRST_SECONDS if total < self._room() else _BATCH_SECONDS
         for done, (step, step_size) in enumerate(steps, 1):
             if not batch:
                 size, due, room = 0, time.monotonic() + patience, self._room()

@@ -3,11 +3,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
 from typing import Final
 
-from librt.vecs import append, vec
-from mypy_extensions import i64
-
+from lisd.ingest.known_words import KnownWords
 from lisd.store import sequences
 from lisd.store.columns import FREE_TERMS, FREE_WORDS, Facet
 from lisd.store.meta import TERM_LIMIT, UNUSED_WORDS, WORD_LIMIT, Key
@@ -16,10 +15,9 @@ from lisd.store.snapshot import Transaction
 from lisd.store.vocabulary import Term, Word, word_key
 from lisd.text.grouping import Grouping
 from lisd.text.languages import is_topical
-from lisd.text.words import GAP, PIECES, fold
+from lisd.text.words import fold
 
 _MOST_REMEMBERED: Final = 400_000  # spellings
-_GAPS: Final = {GAP.strip().encode(): sequences.GAP, PIECES.strip().encode(): sequences.PIECES}
 _FEW_UNUSED: Final = 1000
 
 
@@ -56,7 +54,7 @@ class Lexicon:
         self._vocabulary = transaction.vocabulary
         self._word_ids = _Ids(transaction, FREE_WORDS, WORD_LIMIT, sequences.FIRST_WORD)
         self._term_ids = _Ids(transaction, FREE_TERMS, TERM_LIMIT, 1)
-        self._known: dict[str, dict[bytes, int]] = transaction.cached("known words", dict)
+        self._known: dict[str, KnownWords] = transaction.cached("known words", dict)
         self._joining: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
         self._restemmed: set[int] = set()
         self._unused: list[int] = []
@@ -64,17 +62,9 @@ class Lexicon:
     def identify(self, language: str, spellings: list[bytes]) -> bytes:
         """The sequence that has these sections."""
         if language not in self._known:
-            self._known[language] = dict(_GAPS)
-        return sequences.sequence_of([self._ids(language, section) for section in spellings])
-
-    def _ids(self, language: str, spellings: bytes) -> vec[i64]:
-        known, ids = self._known[language], vec[i64]()
-        for spelling in spellings.split():
-            word = known.get(spelling)
-            if word is None:
-                word = known[spelling] = self._look_up(language, spelling.decode())
-            ids = append(ids, word)
-        return ids
+            self._known[language] = KnownWords()
+        known, look_up = self._known[language], partial(self._look_up, language)
+        return sequences.sequence_of([known.ids(section, look_up) for section in spellings])
 
     def _look_up(self, language: str, spelling: str) -> int:
         vocabulary = self._vocabulary
@@ -125,7 +115,7 @@ class Lexicon:
         if meta[UNUSED_WORDS] > max(_FEW_UNUSED, self._word_ids.limit // 8):
             self.sweep()
         self._transaction.term_frequency.reserve(self._term_ids.limit)
-        if unused or sum(map(len, self._known.values())) > _MOST_REMEMBERED:
+        if unused or sum([known.count for known in self._known.values()]) > _MOST_REMEMBERED:
             self._known.clear()
         self._joining.clear()
         self._restemmed.clear()

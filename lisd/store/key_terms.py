@@ -5,7 +5,9 @@ A phrase entails its words, and `about:oil` finds a document whose key term is `
 lattice holds only the key terms themselves: with the entailed ones it is several times as large.
 
     d, document  -> the number of its key terms; those, best first; all that they entail
-    a, attribute -> its documents, a roaring bitmap
+    t, attribute -> its documents, a roaring bitmap
+
+A bulk load writes them in this order, and so fills whole pages.
 """
 
 from collections.abc import Iterable, Iterator
@@ -24,7 +26,7 @@ from lisd.store.vocabulary import Vocabulary
 from lisd.text.words import phrase_text
 
 _DOCUMENT: Final = b"d"
-_ATTRIBUTE: Final = b"a"
+_ATTRIBUTE: Final = b"t"
 
 
 class KeyTerms:

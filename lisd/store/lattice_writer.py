@@ -58,7 +58,7 @@ class _Loader:
     def _column(self, attribute: int) -> vec[i32]:
         reader = self.reader
         docs = reader.described() if attribute == NO_ATTRIBUTE else reader.column(attribute)
-        return vec[i32](array("i", docs.to_array().tobytes()))
+        return vec[i32](array("i", docs.to_array().tobytes())) if docs else vec[i32]()
 
 
 def induced(
@@ -157,7 +157,7 @@ class LatticeWriter:
         return Delta(self._context, attributes, budget)
 
     def _docs(self, attribute: int) -> BitMap:
-        return BitMap(array("I", bytes(self._context.column(attribute).objects())))
+        return BitMap(array("I", bytes(self._context.column(attribute).objects())), optimize=False)
 
     def _load_concept(self, key: bytes) -> bytes:
         covers = self._concepts.get(key)

@@ -33,7 +33,7 @@ def compact(store: Store) -> None:
     """Give back the pages that a bulk load has left free. If anyone writes meanwhile, give up."""
     store.release()  # or its mapped pages and the load's caches would add to the copy's
     used, size = store.database().bytes_in_use(), store.database().file.stat().st_size
-    if size - used < max(_LEAST_WASTE, used // 8):
+    if size - used < max(_LEAST_WASTE, used // 16):
         return
     with suppress(StoreError, OSError), maintenance(store):  # a full disk is no failure here
         with store.read() as snapshot:

@@ -95,7 +95,7 @@ def test_a_load_that_is_interrupted_before_it_commits_is_not_tried_again(home, m
         run(load, *arguments)
 
     monkeypatch.setattr(bulk.BulkLoad, "run", interrupted)
-    monkeypatch.setattr(queue, "_SLICE_SECONDS", 0)
+    monkeypatch.setattr(queue, "SLICE_SECONDS", 0)
     monkeypatch.setattr(queue, "writer_waits", lambda folder: True)  # a round for each document
     home.index()
     assert len(loads) == 1
