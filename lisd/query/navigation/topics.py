@@ -87,9 +87,23 @@ class _Sample:
         )
         self.attributes, self.counts = tally.items, tally.counts
         self.own_counts = vec[i64]([0] * len(tally.items))  # where it is not merely entailed
-        for document in range(self.size):
+        # The documents of all topics lie in one list, each topic's together and in order.
+        self._starts = vec[i64]([0] * len(tally.items))
+        total: i64 = 0
+        for topic in range(len(self.counts)):
+            total += self.counts[topic]
+            self._starts[topic] = total
+        self._documents = vec[i64]([0] * total)
+        for document in range(self.size - 1, -1, -1):
+            row = self._rows[document]
             for place in range(described[document].count):
-                self.own_counts[self._rows[document][place]] += 1
+                self.own_counts[row[place]] += 1
+            for topic in row:
+                self._starts[topic] -= 1
+                self._documents[self._starts[topic]] = document
+
+    def _having(self, topic: i64) -> vec[i64]:
+        return self._documents[self._starts[topic] : self._starts[topic] + self.counts[topic]]
 
     def shared(self) -> list[int]:
         counts = self.counts
@@ -126,39 +140,40 @@ class _Sample:
         """Hits that are about the query count more than those that only mention it."""
         wanted = vec[i64](asked)
         worth = vec[float]([0.0 if ignored else 1.0 for ignored in is_ignored])
-        for document in range(self.size):
-            for topic in self._rows[document]:
-                if self.attributes[topic] in wanted and worth[document] > 0.0:
-                    worth[document] = _ABOUT_QUERY
+        for topic in range(len(self.attributes)):
+            if self.attributes[topic] in wanted:
+                for document in self._having(topic):
+                    worth[document] = 0.0 if is_ignored[document] else _ABOUT_QUERY
         return worth
 
     def _is_of_one_family(self, topic: i64) -> bool:
         """Whether it has only a few hits, and those are near-copies: in effect it has one."""
         if self.counts[topic] > _FAMILY:
             return False
-        rows = vec[vec[i64]]([row for row in self._rows if topic in row])
-        for row in rows:
-            if 2 * len([other for other in row if other in rows[0]]) < len(row):
+        documents = self._having(topic)
+        first = self._rows[documents[0]]
+        for document in documents[1:]:
+            row = self._rows[document]
+            if 2 * len([other for other in row if other in first]) < len(row):
                 return False
         return True
 
     def _cover(self, chosen: i64, gains: vec[float], worth: vec[float]) -> vec[i64]:
         """Discount the chosen topic's documents. Returns it, and the topics with just those."""
         counts, twins = self.counts, vec[i64]()
-        for document in range(self.size):
+        for document in self._having(chosen):
             row = self._rows[document]
-            if chosen in row:
-                loss = worth[document] - min(worth[document], 1.0) * _REPEAT
-                worth[document] -= loss
+            loss = worth[document] - min(worth[document], 1.0) * _REPEAT
+            worth[document] -= loss
+            for topic in row:
+                gains[topic] -= loss
+            if not len(twins):
+                twins = append(twins, chosen)
                 for topic in row:
-                    gains[topic] -= loss
-                if not len(twins):
-                    twins = append(twins, chosen)
-                    for topic in row:
-                        if topic != chosen and counts[topic] == counts[chosen]:
-                            twins = append(twins, topic)
-                elif len(twins) > 1:
-                    twins = vec[i64]([topic for topic in twins if topic in row])
+                    if topic != chosen and counts[topic] == counts[chosen]:
+                        twins = append(twins, topic)
+            elif len(twins) > 1:
+                twins = vec[i64]([topic for topic in twins if topic in row])
         return twins
 
 
