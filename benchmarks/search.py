@@ -85,6 +85,11 @@ def facets_of(library):
     return rows
 
 
+def commonest(facet):
+    """By default tantivy would spell out a hundred values, which one segment has no need of."""
+    return {"terms": {"field": facet, "size": 10, "segment_size": 10}}
+
+
 class Tantivy:
     """With the same texts, key terms, subjects and other facets as a library."""
 
@@ -114,7 +119,7 @@ class Tantivy:
         snippets = tantivy.SnippetGenerator.create(searcher, query, self.schema, "body")
         hits = [searcher.doc(address) for _, address in found.hits]
         shown = [snippets.snippet_from_doc(hit) for hit in hits]
-        steps = {facet: {"terms": {"field": facet, "size": 10}} for facet in FACETS}
+        steps = {facet: commonest(facet) for facet in FACETS}
         return (
             found.count,
             [
@@ -128,9 +133,7 @@ class Tantivy:
         """The least that would still navigate: ten paths, and the ten commonest key terms."""
         query, searcher = self.index.parse_query(text or "*", ["body"]), self.searcher
         paths = [searcher.doc(address)["path"] for _, address in searcher.search(query, 10).hits]
-        return paths, searcher.aggregate(
-            query, {"about": {"terms": {"field": "about", "size": 10}}}
-        )
+        return paths, searcher.aggregate(query, {"about": commonest("about")})
 
 
 def cpu_seconds(search, query):
