@@ -159,7 +159,7 @@ def _halves(record: bytes) -> tuple[bytes, bytes]:
     return record[:middle], record[middle:]
 
 
-class _Chunk:
+class _Arrays:
     def __init__(self, record: bytes) -> None:
         documents, values = _halves(record)
         self.documents = array("i", documents)
@@ -169,7 +169,7 @@ class _Chunk:
 class Quantities:
     def __init__(self, table: Table) -> None:
         self._table = table
-        self._edited: dict[tuple[str, int], _Chunk] = {}
+        self._edited: dict[tuple[str, int], _Arrays] = {}
 
     def series(self, field: str) -> Series:
         return self._series(_field_key(field))
@@ -203,12 +203,12 @@ class Quantities:
             chunk.documents.insert(at, document)
             chunk.values.insert(at, number)
 
-    def _chunk(self, field: str, document: int) -> _Chunk:
+    def _chunk(self, field: str, document: int) -> _Arrays:
         place = field, document // _CHUNK
         chunk = self._edited.get(place)
         if chunk is None:
             record = self._table.get(_field_key(field) + number_key(place[1]))
-            chunk = self._edited[place] = _Chunk(record or b"")
+            chunk = self._edited[place] = _Arrays(record or b"")
         return chunk
 
     def flush(self) -> None:

@@ -1,5 +1,6 @@
 """Prefixes of hundreds of words, alone and at the end of a phrase, against reading each text."""
 
+import fnmatch
 import random
 
 import pytest
@@ -46,6 +47,17 @@ def test_every_word_of_a_prefix_is_found(world, either_way):
         }
         assert expected
         assert set(library.paths(f"{word}-z*")) == expected
+
+
+def test_every_word_with_an_end_or_a_piece_is_found(world, either_way):
+    library, texts, _ = world
+    for query in ("*b", "*kl", "*g*", "*xb*", "*n*"):  # a word's key also has its language, `en`
+        expected = {
+            path
+            for path, (title, body) in texts.items()
+            if fnmatch.filter([*title, *body], query)
+        }
+        assert set(library.paths(query)) == expected
 
 
 def test_the_ranking_does_not_depend_on_the_way(world, monkeypatch):

@@ -40,7 +40,7 @@ def sample_of(snapshot: Snapshot, documents: BitMap) -> list[SampledValues]:
 
 
 def _row(record: Document) -> SampledValues:
-    row: SampledValues = {AUTHOR: _people(record.author)}
+    row: SampledValues = {}
     keys: dict[str, None] = {}
     for value in record.values:
         key = field_name(value.name)
@@ -49,6 +49,7 @@ def _row(record: Document) -> SampledValues:
             if kind in (NAMES, WORDS):
                 row.setdefault(family_of(kind, key), []).append(text_of(value.value))
     row[KEYS] = list(keys)
+    row[AUTHOR] = [] if "from" in keys else _people(record.author)  # a sender is offered as such
     return row
 
 

@@ -8,7 +8,7 @@ from librt.strings import StringWriter, isalnum, tolower
 from mypy_extensions import i64
 
 from lisd.model.values import Span
-from lisd.query.search.wanted import Wanted
+from lisd.query.search.wanted import WantedPhrases
 from lisd.store.occurrences import Occurrences
 from lisd.text.words import analyse, fold, spans
 
@@ -111,7 +111,7 @@ def _letters(text: str) -> str:
 
 @final
 class Matcher:
-    def __init__(self, wanted: Wanted) -> None:
+    def __init__(self, wanted: WantedPhrases) -> None:
         self._spellings: list[set[str]] = []  # by place, as are the next two
         self._phrase: list[int] = []
         self._opens: list[bool] = []

@@ -11,7 +11,7 @@ from lisd.query.search.closeness import togetherness
 from lisd.query.search.evaluate import Evaluator
 from lisd.query.search.neighbours import profile, smoothed
 from lisd.query.search.scoring import Scores, idf, mean
-from lisd.query.search.wanted import Wanted, ranking_words
+from lisd.query.search.wanted import WantedPhrases, ranking_words
 from lisd.store.sequences import BODY
 from lisd.store.snapshot import Snapshot
 
@@ -48,13 +48,15 @@ def rank(
     if len(phrases) > 1 and len(hits) > 1:
         best = scores.best(candidates, _LOOKED_INTO)
         if feedback or any(lengths[hit] > _LONG for hit in best):
-            _add_closeness(snapshot, Wanted(evaluator, node), scores, best)
+            _add_closeness(snapshot, WantedPhrases(evaluator, node), scores, best)
     if feedback and len(hits) > _FEEDBACK_DOCUMENTS:
         _add_feedback(snapshot, scores, candidates, size)
     return [(hit, scores.values[hit]) for hit in scores.best(candidates, limit)]
 
 
-def _add_closeness(snapshot: Snapshot, wanted: Wanted, scores: Scores, best: list[int]) -> None:
+def _add_closeness(
+    snapshot: Snapshot, wanted: WantedPhrases, scores: Scores, best: list[int]
+) -> None:
     """Side by side, a second word counts as one more mention of it in an average document."""
     room = _MOST_SCANNED
     for hit in best:

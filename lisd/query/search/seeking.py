@@ -14,7 +14,7 @@ from mypy_extensions import i64
 from lisd.query.search.closeness import HALF_IN_WORDS, Groups, Weights
 from lisd.query.search.matches import Matcher
 from lisd.query.search.stretch import Choice, Reader
-from lisd.query.search.wanted import Wanted
+from lisd.query.search.wanted import WantedPhrases
 from lisd.store.documents import Documents
 from lisd.store.occurrences import Occurrences
 from lisd.store.sequences import BODY, READINGS
@@ -31,7 +31,7 @@ class Seeker:
     """For one document."""
 
     def __init__(
-        self, documents: Documents, reader: Reader, wanted: Wanted, matcher: Matcher
+        self, documents: Documents, reader: Reader, wanted: WantedPhrases, matcher: Matcher
     ) -> None:
         self._documents = documents
         self._reader = reader

@@ -7,14 +7,14 @@ from lisd.query.search.matches import Matcher
 from lisd.query.search.passage import Highlights, passage
 from lisd.query.search.seeking import Seeker
 from lisd.query.search.stretch import Choice, Reader
-from lisd.query.search.wanted import Wanted
+from lisd.query.search.wanted import WantedPhrases
 from lisd.store.documents import Document
 
 
 class Snippets:
     def __init__(self, evaluator: Evaluator, node: Node) -> None:
         self._documents = evaluator.snapshot.documents
-        self.wanted = Wanted(evaluator, node)
+        self.wanted = WantedPhrases(evaluator, node)
         self.matcher = Matcher(self.wanted)
 
     def choose(self, reader: Reader) -> Choice:

@@ -23,7 +23,7 @@ def ranking_words(node: Node) -> list[Words]:
 
 
 @final
-class Wanted:
+class WantedPhrases:
     """The phrases to find in a text, the weightiest first. A single word is a short phrase.
 
     `title:wing` is none of them. Of a very long query, the lightest are left out.
