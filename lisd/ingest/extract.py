@@ -21,7 +21,9 @@ from lisd.readers.dating import stated_date, with_name
 from lisd.readers.files import attribute_tags, read_ahead, read_file, read_part
 from lisd.readers.kinds import extension_of
 from lisd.readers.mail.labels import maildir_tags
+from lisd.readers.original import Spare
 from lisd.store.texts import PackedText, pack_text
+from lisd.workers import LocalWorkers
 
 _SAMPLE = 1 << 18  # bytes at each end of a file that cannot be read, by which it is known
 
@@ -33,6 +35,7 @@ class Job(NamedTuple):
     known_digest: bytes = b""  # content that the store holds already
     part: Part | None = None
     recognised: dict[str, str] | None = None  # what OCR has read of this content
+    spare_cores: int = 0  # that it may use besides its own
 
 
 class Extract(NamedTuple):
@@ -71,11 +74,7 @@ def read(job: Job) -> Generator[None, None, Reading]:
     if job.known_digest and job.known_digest == _digest(path):
         return Reading(job.known_digest, tags, None)
     try:
-        digest, found = (
-            (part.digest, read_part(path, part, recognised))
-            if part
-            else read_file(path, recognised)
-        )
+        digest, found = (part.digest, read_part(path, part, recognised)) if part else _read(job)
     except UnreadableError as error:
         if error.cause.may_pass or error.cause is Cause.DENIED:
             raise
@@ -83,6 +82,13 @@ def read(job: Job) -> Generator[None, None, Reading]:
         return Reading(digest, tags, textless(job, error.reason))
     yield
     return Reading(digest, tags, _extract(job, found) if isinstance(found, Content) else found)
+
+
+def _read(job: Job) -> tuple[bytes, Content | list[Part]]:
+    if not job.spare_cores:
+        return read_file(job.path, job.recognised or {})
+    with LocalWorkers(job.spare_cores) as helpers:  # no process starts before it has a task
+        return read_file(job.path, job.recognised or {}, Spare(helpers, job.spare_cores))
 
 
 def textless(job: Job, reason: Reason) -> Extract:

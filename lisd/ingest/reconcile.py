@@ -139,6 +139,9 @@ class _Run:
                 commit.commit_reading, change=change, job=job, reading=Failure(NO_MEMORY)
             )
 
+        if isinstance(self._executor, LocalWorkers) and 0 < len(jobs) < self._executor.count:
+            spare = self._executor.count // len(jobs) - 1
+            jobs = [(change, job._replace(spare_cores=spare)) for change, job in jobs]
         self._batches.commit(stage, self._steps(jobs), len(jobs), leaving_out)
 
     def _steps(self, jobs: list[tuple[Change, Job]]) -> Iterator[tuple[Step, int]]:

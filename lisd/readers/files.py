@@ -17,20 +17,20 @@ from lisd.readers.disk import READ_ONLY, opened
 from lisd.readers.formats import Role
 from lisd.readers.identify import identify
 from lisd.readers.kinds import HEAD
-from lisd.readers.original import Visit
+from lisd.readers.original import Spare, Visit
 
 _NOTHING: Mapping[str, str] = MappingProxyType({})
 
 
 def read_file(
-    path: bytes, recognised: Mapping[str, str] = _NOTHING
+    path: bytes, recognised: Mapping[str, str] = _NOTHING, spare: Spare | None = None
 ) -> tuple[bytes, Content | list[Part]]:
     """The xxh3_128 digest of the file, with its content or, for a container, its parts.
 
     `recognised` has the texts that OCR gave for keys in `Content.pictures`.
     Raises UnreadableError, also for a file that cannot be opened.
     """
-    return visit_file(path, Visit(recognised))
+    return visit_file(path, Visit(recognised, spare))
 
 
 def read_part(path: bytes, part: Part, recognised: Mapping[str, str] = _NOTHING) -> Content:

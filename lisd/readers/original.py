@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from xxhash import xxh3_128_hexdigest
 
@@ -19,7 +19,16 @@ from lisd.readers.limits import MAX_TEXT, Allowance, check_depth, check_size
 from lisd.readers.outlining import TextBuilder
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from PIL.Image import Image
+
+
+class Spare(NamedTuple):
+    """Cores that no other file needs, for a reader that can divide its work."""
+
+    executor: Executor
+    cores: int
 
 
 @dataclass(slots=True)
@@ -27,6 +36,7 @@ class Visit:
     """One reading of a document, with all that is attached to it."""
 
     recognised: Mapping[str, str]
+    spare: Spare | None = None
     pictures: dict[str, Callable[[], Image]] = field(default_factory=dict)  # not yet recognised
     allowance: Allowance = field(default_factory=Allowance)
 

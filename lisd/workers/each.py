@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 from lisd.model.errors import LisdError
 from lisd.model.reasons import NO_MEMORY, Cause, Reason, UnreadableError
 from lisd.workers.pool import LocalWorkers
-from lisd.workers.process import TooSlowError, WorkerLostError
+from lisd.workers.process import TooSlowError, WorkerLostError, WorkerStartError
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -55,8 +55,9 @@ def run_each(
     importable, and items and results picklable. On an executor other than LocalWorkers, such as a
     cluster's, each task goes on to a process on its own machine, so the same limits hold.
 
-    If `function` is a generator, each `yield` lets the other items of its task catch up. A step
-    that runs many times in a row keeps its code and tables in the processor's cache.
+    If `function` is a generator, each `yield` lets the other items of its task catch up. So they
+    can all ask the disk for their files before the first has to wait for one, which halves the
+    time for small files that are not in the cache.
     """
     width = executor.count if isinstance(executor, LocalWorkers) else REMOTE_WIDTH
 
@@ -154,6 +155,7 @@ def _failure(error: Exception) -> Failure:
     elif not isinstance(error, UnreadableError):
         failed = f"the reader failed ({type(error).__name__}: {str(error)[:200]})"
         # A library that cannot be loaded is a sign of too little memory, or of a broken install.
-        cause = Cause.IO if isinstance(error, OSError | ImportError) else Cause.DAMAGED
+        may_pass = isinstance(error, OSError | ImportError | WorkerStartError)
+        cause = Cause.IO if may_pass else Cause.DAMAGED
         error = UnreadableError(str(error) if isinstance(error, LisdError) else failed, cause)
     return Failure(error.reason)

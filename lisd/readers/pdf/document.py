@@ -32,6 +32,7 @@ _MARKS = dict(
 _TEX_LEFTOVERS = re.compile(r"(?s)(?:^|,)[^,]*(?:[%#\\{}=]|\[-?[\d.]+[a-z]{2}\]).*")
 _BUTTON_STATES = {"Off", "On", "Yes"}
 _NUMBERING = "0123456789. "
+_SHORTEST_STRETCH = 150  # pages, which take about twice as long as starting a process
 
 
 class _Page(NamedTuple):
@@ -39,6 +40,7 @@ class _Page(NamedTuple):
     lines: list[str]
     typed: set[int]  # the indexes of the lines in a typewriter font
     notes: list[str]
+    is_scan: bool
 
 
 def claims(head: bytes, file: BinaryIO, extension: str) -> bool:
@@ -53,13 +55,13 @@ def read(original: Original) -> Content:
             for key in (b"Title", b"Author", b"CreationDate", b"Producer", b"Creator")
         )
         is_tex = bool(re.search("TeX|dvi", producer + creator))
-        pages, scans = _pages(document, original, is_tex)
+        pages = _pages(document, original, is_tex)
         _add_pages(text, pages, _bookmarks(document))
         fields = [FieldValue("pages", float(len(document)), "metadata")]
         for index in range(document.count_attachments()):
             original.attach(text, attached_bytes(document, index), attached_name(document, index))
     whole, outline = text.finish()
-    if not scans and not whole.strip():
+    if not whole.strip() and not any(page.is_scan for page in pages):
         raise UnreadableError("no text", Cause.NO_TEXT)
     date = parse_date(created)
     return Content(
@@ -74,35 +76,55 @@ def read(original: Original) -> Content:
     )
 
 
-def _pages(
-    document: pypdfium2.PdfDocument, original: Original, is_tex: bool
-) -> tuple[list[_Page], int]:
-    """Also how many of them are scans."""
-    pages = []
-    scans = length = 0
+def _pages(document: pypdfium2.PdfDocument, original: Original, is_tex: bool) -> list[_Page]:
+    pages, length = [], 0
+    for page in _text_layers(document, original):
+        length += sum(map(len, page.lines))
+        check_size(length, MAX_TEXT, "of text")
+        lines = page.lines
+        if is_tex and _has_accent("".join(lines)):
+            lines = [_LOOSE_ACCENT.sub(_accented, line) for line in lines]
+        if page.is_scan:
+            seen = original.picture_text(page.number, partial(scan_of, original.data, page.number))
+            lines = lines + [line for line in seen.splitlines() if line not in lines]
+        pages.append(page._replace(lines=lines))
+    if not pages:
+        raise UnreadableError("damaged (no page can be read)", Cause.DAMAGED)
+    return pages
+
+
+def _text_layers(document: pypdfium2.PdfDocument, original: Original) -> Iterator[_Page]:
+    """Spare cores take the later stretches of a long document."""
+    numbers, spare = range(1, len(document) + 1), original.visit.spare
+    count = min(spare.cores + 1, len(numbers) // _SHORTEST_STRETCH) if spare else 1
+    size = -(-len(numbers) // max(count, 1))
+    others = [
+        spare.executor.submit(_read_stretch, original.data, numbers[at * size : (at + 1) * size])
+        for at in range(1, count)
+        if spare
+    ]
+    yield from _read_pages(document, numbers[:size])
+    for other in others:
+        yield from other.result()
+
+
+def _read_stretch(data: bytes, numbers: range) -> list[_Page]:
+    with opened_pdf(data) as document:
+        return list(_read_pages(document, numbers))
+
+
+def _read_pages(document: pypdfium2.PdfDocument, numbers: range) -> Iterator[_Page]:
     fonts: dict[bytes, bool] = {}
-    for number in range(1, len(document) + 1):
+    for number in numbers:
         try:
             with closing(document[number - 1]) as page:
                 layer = TextLayer(page).lines(fonts)
                 notes = list(dict.fromkeys(_annotations(page)))
                 lines = [line for line, _ in layer if line or len(layer) > 1]
-                characters = sum(map(len, lines))
-                is_scan = is_scanned(page, characters)
+                is_scan = is_scanned(page, sum(map(len, lines)))
         except pypdfium2.PdfiumError:
             continue  # a viewer shows the other pages too
-        if is_tex and _has_accent("".join(lines)):
-            lines = [_LOOSE_ACCENT.sub(_accented, line) for line in lines]
-        if is_scan:
-            scans += 1
-            seen = original.picture_text(number, partial(scan_of, original.data, number))
-            lines += [line for line in seen.splitlines() if line not in lines[: len(layer)]]
-        pages.append(_Page(number, lines, {n for n, line in enumerate(layer) if line[1]}, notes))
-        length += characters
-        check_size(length, MAX_TEXT, "of text")
-    if not pages:
-        raise UnreadableError("damaged (no page can be read)", Cause.DAMAGED)
-    return pages, scans
+        yield _Page(number, lines, {n for n, line in enumerate(layer) if line[1]}, notes, is_scan)
 
 
 def _add_pages(text: TextBuilder, pages: list[_Page], bookmarks: dict[int, set[str]]) -> None:
