@@ -34,7 +34,7 @@ def test_the_modules_under_test_are_the_intended_ones(request):
 
 def test_links():
     for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
-        prose = re.sub(r"`[^`\n]*`", "", page.read_text())
+        prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text())
         for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
             linked = page.parent / target if target else page
             assert linked.exists(), (page.name, target)

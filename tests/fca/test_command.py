@@ -54,7 +54,7 @@ def test_the_store_and_its_export_have_the_same_lattice(lattice):
 
 def test_rules_leave_out_what_tags_mean_by_definition(lattice):
     rules = [json.loads(line) for line in lattice("rules --json --limit 0").stdout.splitlines()]
-    assert {"about:opec"} in [set(rule["premise"]) for rule in rules]
+    assert {'about:"opec oil"'} in [set(rule["premise"]) for rule in rules]
     for rule in rules:
         assert not ("tag:energy/crude" in rule["premise"] and rule["conclusion"] == ["tag:energy"])
 
