@@ -4,6 +4,7 @@ import datetime
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice
 
 from lisd.model.values import FieldValue, field_name
 from lisd.readers.content import MAX_FIELD, Content
@@ -34,7 +35,7 @@ def with_properties(content: Content, properties: Iterable[Property], source: st
     values: dict[str, list[str]] = {}
     room = MOST_VALUES
     for key, value in properties:
-        for name, text in _flattened(field_name(key), value, _DEEPEST):
+        for name, text in islice(_flattened(field_name(key), value, _DEEPEST), MOST_VALUES):
             if name and text not in _NOTHING and (room := room - 1) >= 0:
                 values.setdefault(name, []).append(text)
     links = [link for texts in values.values() for text in texts for link in _links(text)]
@@ -64,12 +65,14 @@ def with_properties(content: Content, properties: Iterable[Property], source: st
 
 def _flattened(name: str, value: object, depth: int) -> Iterable[tuple[str, str]]:
     """`book: {isbn: 1}` gives `book.isbn`, but `author: {name: Ann}` gives `author`."""
-    if isinstance(value, dict):
-        for key, member in value.items() if depth else ():
+    if isinstance(value, dict | list) and not (depth and value):
+        yield name, ""  # it counts towards the limit, or YAML's aliases could make millions
+    elif isinstance(value, dict):
+        for key, member in value.items():
             inner = name if key == "name" else field_name(f"{name}.{key}")
             yield from _flattened(inner, member, depth - 1)
     elif isinstance(value, list):
-        for member in value if depth else ():
+        for member in value:
             yield from _flattened(name, member, depth - 1)
     else:
         text = str(value).lower() if isinstance(value, bool) else str(value)
