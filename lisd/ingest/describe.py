@@ -34,6 +34,7 @@ class Describer:
         self._chooser = Chooser(snapshot, snapshot.meta[KEY_TERMS], new_phrases)
         self._tagged = snapshot.columns.get(TAGGED)
         self._entailment = snapshot.facts.entailment()
+        self._ranks: dict[str, tuple[int, int]] = {}
 
     def key_terms(self, document: int) -> KeyTerms:
         return self._chooser.key_terms(self._snapshot.prose_of(document))
@@ -59,9 +60,14 @@ class Describer:
         """The user's tags, the most used first: so a tag comes before any that entails it."""
         if document not in self._tagged:
             return []
-        columns, closure = self._snapshot.columns, self._entailment.closure
-        tags = closure(self._snapshot.documents[document].user_tags)
-        return sorted(tags, key=lambda t: (-len(columns.get(("tag", t))), len(closure([t]))))
+        tags = self._entailment.closure(self._snapshot.documents[document].user_tags)
+        return sorted(tags, key=self._rank)
+
+    def _rank(self, tag: str) -> tuple[int, int]:
+        if tag not in self._ranks:
+            having = self._snapshot.columns.get(("tag", tag))
+            self._ranks[tag] = -len(having), len(self._entailment.closure([tag]))
+        return self._ranks[tag]
 
 
 def describe(transaction: Transaction, documents: Iterable[int], deadline: float) -> None:
