@@ -17,6 +17,7 @@ HUGE = 200_000
 QUERIES = [
     *("", "the", "oil", "oil price -crude", "said OR mln OR dlrs", "-oil", "pro*"),
     *("c*", "s*", "co*", "title:c*", "1*", "name:1*"),  # each of the files has a number for a name
+    *("*oil*", "*ing", "*e*", "*1*"),
     *("about:bank about:loan", "in:007 date:2000..", "title:the", "oill prise", "tag:some"),
 ]
 PHRASES = ['"of the"', '"crude oil"', '"the company said it"', "of-c*"]
@@ -51,8 +52,8 @@ def indexing(data, scratch):
     figure(
         "Ten times the documents",
         f"{runs[1] / runs[0]:.1f}x the time",
-        "20x",
-        runs[1] <= 20 * runs[0],
+        "15x",
+        runs[1] <= 15 * runs[0],
     )
     figure("Peak memory of all processes", f"{peak:.0f} MiB", "under 1 GiB", peak < 1024)
 
