@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 from pyroaring import BitMap
 
 from lisd.model.values import NAMES, WORDS
+from lisd.store.directory import Directory
 from lisd.store.records import BadRecordError, encode, pack, unpack
 from lisd.store.table import Table, bounded, searchable
 from lisd.text.characters import fold, lower, plain
@@ -28,7 +29,6 @@ HAS: Final = "has"  # the family of "status/names": the documents whose `status`
 
 _CASELESS: Final = ("tag", "automatic tag", "subject")
 _FLAT: Final = (f"{NAMES} of ", f"{WORDS} of ")
-_BETWEEN_KEYS: Final = b"\xff"  # UTF-8 never has it
 
 
 class Column(NamedTuple):
@@ -77,30 +77,24 @@ def _decode(data: bytes) -> Column:
         raise BadRecordError(f"the column {value!r} cannot be decoded") from error
 
 
-class _Directory:
-    """The keys of a family's texts as one string, in which a search takes no loop over them."""
+class _Texts:
+    """The keys of a family of texts."""
 
     def __init__(self, keys: list[bytes]) -> None:
-        self._joined = _BETWEEN_KEYS.join([b"", *keys, b""])
+        self._directory = Directory(keys)
         self._cut = {key for key in keys if searchable(key) != key}  # the rest may have anything
 
     def candidates(self, pieces: list[bytes]) -> set[bytes]:
         """Those with the rarest of the pieces."""
-        joined, found = self._joined, set(self._cut)
-        piece = min(pieces, key=joined.count) if len(pieces) > 1 else pieces[0]
-        at = joined.find(piece, 1)
-        while 0 < at < len(joined):
-            end = joined.find(_BETWEEN_KEYS, at)
-            found.add(joined[joined.rfind(_BETWEEN_KEYS, 0, at) + 1 : end])
-            at = joined.find(piece, end + 1)
-        return found
+        piece = min(pieces, key=self._directory.count) if len(pieces) > 1 else pieces[0]
+        return self._cut.union(self._directory.having(piece))
 
 
 class ColumnCache:
     def __init__(self) -> None:
         self.columns: dict[bytes, Column] = {}
         self.levels: dict[Facet, list[Column]] = {}
-        self.directories: dict[str, _Directory] = {}
+        self.texts: dict[str, _Texts] = {}
 
 
 class Columns:
@@ -151,11 +145,11 @@ class Columns:
         """Of a family of texts, those that contain all these pieces, and perhaps some others."""
         self.flush()
         level = _level_key(family, "")
-        directory = self._cache.directories.get(family)
-        if directory is None:
+        texts = self._cache.texts.get(family)
+        if texts is None:
             keys = [key[len(level) :] for key, _ in self._table.scan(level)]
-            directory = self._cache.directories[family] = _Directory(keys)
-        candidates = directory.candidates([encode(folded_text(piece)) for piece in pieces])
+            texts = self._cache.texts[family] = _Texts(keys)
+        candidates = texts.candidates([encode(folded_text(piece)) for piece in pieces])
         return [self._at(level + key, "") for key in candidates]
 
     def __iter__(self) -> Iterator[tuple[Facet, BitMap]]:
@@ -180,5 +174,5 @@ class Columns:
         self._table.update(changes)
         self._edited.clear()
         self._cache.levels.clear()
-        self._cache.directories.clear()
+        self._cache.texts.clear()
         self._cache.columns.clear()

@@ -49,12 +49,8 @@ class Table:
                     return
                 yield row
 
-    def having(self, piece: bytes) -> Iterator[tuple[bytes, bytes]]:
-        """The rows whose keys contain something. No other row's value is read."""
-        cursor = self._transaction.cursor(self._database)
-        for key in cursor.iternext(values=False):
-            if piece in key:
-                yield key, cursor.value()
+    def all_keys(self) -> Iterator[bytes]:
+        return self._transaction.cursor(self._database).iternext(values=False)
 
     def has_keys_from(self, key: bytes) -> bool:
         return self._cursor.set_range(key)

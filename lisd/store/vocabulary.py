@@ -12,6 +12,7 @@ from librt.strings import read_u32_be
 from mypy_extensions import i64
 
 from lisd.store.database import Tables
+from lisd.store.directory import Directory
 from lisd.store.numbers import Numbers
 from lisd.store.prose import class_in
 from lisd.store.records import BadRecordError, encode, pack, unpack
@@ -79,24 +80,27 @@ class Vocabulary:
 
     def completions(self, folded: str) -> Spellings:
         """The words of `starting`, made faster: a prefix may have 100,000."""
-        return self._spellings(self._tables["words"].scan(searchable(encode(folded))), b"")
+        return self._spellings(self._tables["words"].scan(searchable(encode(folded))))
 
-    def ending(self, folded: str) -> Spellings:
-        return self.containing(folded + "\0")
-
-    def containing(self, folded: str) -> Spellings:
+    def directory(self) -> Directory:
         """It reads every word's key: an index of endings would cost each bulk load far more."""
-        piece = encode(folded)
-        return self._spellings(self._tables["words"].having(piece), piece)
+        return Directory(self._tables["words"].all_keys())
 
-    def _spellings(self, rows: Iterable[tuple[bytes, bytes]], piece: bytes) -> Spellings:
-        """Of the words in use that have a piece in their folded form, and not just after it."""
+    def ending(self, folded: str, directory: Directory) -> Spellings:
+        return self.containing(folded + "\0", directory)
+
+    def containing(self, folded: str, directory: Directory) -> Spellings:
+        piece = encode(folded)
+        keys = [key for key in directory.having(piece) if piece in key[: _folded_end(key) + 1]]
+        return self._spellings(self._tables["words"].get_many(keys))
+
+    def _spellings(self, rows: Iterable[tuple[bytes, bytes]]) -> Spellings:
+        """Of the words in use."""
         frequency, found = self.frequency.values, {}
         for key, value in rows:
-            word, end = int(read_u32_be(value, 0)), _folded_end(key)
-            if frequency[word] and piece in key[: end + 1]:
+            if frequency[word := int(read_u32_be(value, 0))]:
                 is_accented = key[len(key) - 1] != 0
-                spelling = key.rpartition(b"\0")[2] if is_accented else key[:end]
+                spelling = key.rpartition(b"\0")[2] if is_accented else key[: _folded_end(key)]
                 found[word] = spelling.decode("utf-8", "ignore")
         return found
 

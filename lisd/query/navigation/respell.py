@@ -74,8 +74,7 @@ def _in_longer_words(evaluator: Evaluator, node: Words) -> list[Node]:
         return []
     ending = Words(node.field, node.words, "suffix", f"{field}*{word}")
     within = Words(node.field, node.words, "infix", f"{field}*{word}*")
-    more = len(evaluator.documents(within))
-    few = more and len(evaluator.documents(ending))  # each reads the whole vocabulary
+    few, more = len(evaluator.documents(ending)), len(evaluator.documents(within))
     return [form for form, gains in ((ending, few), (within, more - few)) if gains]
 
 

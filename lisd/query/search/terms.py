@@ -5,6 +5,7 @@ from itertools import product
 
 from lisd.query.language.syntax import Value
 from lisd.store.attributes import is_tag, term_attribute
+from lisd.store.directory import Directory
 from lisd.store.key_phrases import LONGEST_PHRASE, unit_without_term
 from lisd.store.snapshot import Snapshot
 from lisd.store.vocabulary import Spellings, Term, Word
@@ -35,10 +36,13 @@ class Terms:
         return self._vocabulary.completions(fold(prefix))
 
     def ending(self, suffix: str) -> Spellings:
-        return self._vocabulary.ending(fold(suffix))
+        return self._vocabulary.ending(fold(suffix), self._directory())
 
     def containing(self, piece: str) -> Spellings:
-        return self._vocabulary.containing(fold(piece))
+        return self._vocabulary.containing(fold(piece), self._directory())
+
+    def _directory(self) -> Directory:
+        return self._snapshot.cached("directory of words", self._vocabulary.directory)
 
     def stemmed(self, word: str) -> Spellings:
         """The word's own form, and its group in each language."""
