@@ -47,8 +47,9 @@ def huge_files(data, scratch):
             with watching(base / "store", inbox) as (daemon, library):
                 until(lambda library=library: library.count("first"))
                 huge.rename(inbox / huge.name)
-                start, tags, notes = time.monotonic(), [], []
-                while not tags or not library.count("name:huge") or library.status().pending:
+                start, tags, notes, rounds_after = time.monotonic(), [], [], 0
+                while rounds_after < 3:  # it is described once it can be found
+                    rounds_after += library.count("name:huge")
                     command = [LISD, "--store", library.path, "tag", "add", f"t{len(tags)}", first]
                     tags.append(seconds(subprocess.run, command, check=True, capture_output=True))
                     notes += drop_times(library, inbox, ["a note"], 0)
