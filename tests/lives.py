@@ -40,6 +40,7 @@ class Life:
         self.files, self._away, self._roots = [], [], [self.root]
         self._left = {}  # paths that were left since the last full scan, with whose they were
         self._free = []  # all that were ever left
+        self._copied = set()  # texts
         self._serial = count()
         self.owners = {}  # each tag's family
         self.history = []
@@ -89,9 +90,9 @@ class Life:
             # Of identical files, only the inode tells which is which.
             if file.has_new_inode and not file.is_edited and len(twins) > 1:
                 file.sure &= tags
-            assert file.sure <= tags, (file, tags, self.history)
+            assert file.sure <= tags, (file, tags, self.history[-20:])
             allowed = {file.family, *(f for twin in twins for f in twin.overwrote)}
-            assert {self.owners[tag] for tag in tags} <= allowed, (file, tags, self.history)
+            assert {self.owners[tag] for tag in tags} <= allowed, (file, tags, self.history[-20:])
             file.overwrote |= allowed
             file.is_edited = file.is_moved = file.has_new_inode = file.is_backup = False
         self._left = {p: left for p, left in self._left.items() if not p.is_relative_to(self.root)}
@@ -143,13 +144,14 @@ class Life:
     def move_between_disks(self, file):
         path = shutil.copy2(file.path, self._free_path())
         self.delete(file)
-        if any(other.text == file.text for other in self.files):
-            file.sure.clear()  # its twin is now as much the original as it is
+        if file.text in self._copied:
+            file.sure.clear()  # a twin, even a deleted one, is now as much the original as it is
         file.has_new_inode = True
         self._arrive(file, path)
 
     def copy(self, file):
         path = self.random.choice([shutil.copy, shutil.copy2])(file.path, self._free_path())
+        self._copied.add(file.text)
         twin = File(path, file.text, file.family, overwrote={*file.overwrote})
         self._arrive(twin, path)
 
