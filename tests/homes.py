@@ -30,6 +30,15 @@ def prose(random_source, subject=None, length=14):
     return " the ".join(word + random_source.choice(["", "", "s"]) for word in words)
 
 
+def picture_of_text(path, words):
+    from PIL import Image, ImageDraw, ImageFont
+
+    image = Image.new("L", (700, 400), 255)
+    ImageDraw.Draw(image).text((40, 60), words, font=ImageFont.load_default(48))
+    image.save(path)
+    return path
+
+
 def eventually(condition, seconds=30):
     deadline = time.monotonic() + seconds
     while not (result := condition()):

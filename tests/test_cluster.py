@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from homes import eventually
+from homes import eventually, picture_of_text
 
 from lisd import Library, LisdError
 from lisd.cluster import connect
@@ -56,8 +56,9 @@ def test_the_result_is_the_local_one_even_if_a_worker_is_killed(home, cluster, m
     assert remote.query("wing") == home.library.query("wing")
 
     home.write("late.txt", "zeppelin")
+    picture_of_text(home / "late.png", "Zeppelin receipt")
     home.run("index", "--cluster", address)
-    assert home.hits("zeppelin") == {"late.txt"}
+    assert home.hits("zeppelin") == {"late.txt", "late.png"}
     concepts = ("lattice", "concepts", "--json", "--limit", "50")
     assert home.run(*concepts, "--cluster", address).stdout == home.run(*concepts).stdout
 

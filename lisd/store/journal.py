@@ -6,10 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from lisd.model.errors import StoreError
-from lisd.model.marks import Marks as Marks
-from lisd.store.events import Event as Event
-from lisd.store.events import Fact as Fact
-from lisd.store.events import event_of, record_of
+from lisd.store.events import Event, event_of, record_of
 
 _HEADER = rb'{"start": (\d+)}'
 

@@ -9,8 +9,7 @@ from xxhash import xxh3_64_digest, xxh3_128_digest
 from lisd.model.marks import Marks, Place
 from lisd.model.signs import signs_of_marks
 from lisd.model.tags import Entailment
-from lisd.store.events import FOLDER, Fact, marks_of, record_of
-from lisd.store.events import RULE as RULE
+from lisd.store.events import FOLDER, RULE, Fact, marks_of, record_of
 from lisd.store.meta import FACTS, Meta
 from lisd.store.records import encode, pack, unpack
 from lisd.store.table import Table

@@ -3,16 +3,9 @@
 import zipfile
 
 import pytest
-from PIL import Image, ImageDraw, ImageFont
+from homes import picture_of_text
 
 from lisd.ingest import ocr_queue
-
-
-def scan(path, words):
-    image = Image.new("L", (700, 400), 255)
-    ImageDraw.Draw(image).text((40, 60), words, font=ImageFont.load_default(48))
-    image.save(path)
-    return path
 
 
 @pytest.fixture
@@ -30,9 +23,9 @@ def recognised(monkeypatch):
 
 def test_the_life_of_a_scan(home, recognised, shared_workers):
     home.write("note.txt", "violin")
-    scan(home / "a.png", "Walrus receipt")
+    picture_of_text(home / "a.png", "Walrus receipt")
     with zipfile.ZipFile(home / "box.zip", "w") as archive:
-        archive.write(scan(home.base / "b.png", "Pelican lease"), "in/b.png")
+        archive.write(picture_of_text(home.base / "b.png", "Pelican lease"), "in/b.png")
         archive.write(home / "a.png", "copy.png")
 
     def stop_after_one(stage, done, total):
@@ -64,7 +57,7 @@ def test_the_life_of_a_scan(home, recognised, shared_workers):
 
 def test_turned_off_it_says_what_is_unread(home):
     (home.store / "settings.toml").write_text("ocr = false")
-    scan(home / "receipt.png", "Walrus receipt")
+    picture_of_text(home / "receipt.png", "Walrus receipt")
     assert [problem.reason for problem in home.index().skipped] == ["no text without OCR"]
     assert (home.hits("receipt"), home.hits("walrus")) == ({"receipt.png"}, set())
     assert b"turned off" in home.run("status").stderr
