@@ -36,8 +36,10 @@ def _cpu_seconds():
 def _index_with(tool, folder, scratch):
     with harness.new_folder(scratch) as base:
         store = base / tool
-        if tool == "recoll":
-            store.mkdir()
+        store.mkdir()
+        if tool == "lisd":
+            (store / "settings.toml").write_text("ocr = false\n")  # the others do without it too
+        elif tool == "recoll":
             (store / "recoll.conf").write_text(f"topdirs = {folder}\nidxniceprio = 0\n")
         command = {
             "lisd": [LISD, "--store", store, "index", folder],
