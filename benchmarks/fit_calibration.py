@@ -27,7 +27,7 @@ from suggestion_descriptions import Described, described
 from suggestion_scenarios import Article, Scenario, keywords, modapte, scenarios
 
 from lisd import Library
-from lisd.ingest.describe import Describer
+from lisd.ingest.describing.describe import Describer
 from lisd.ingest.queue import drain
 from lisd.ingest.reconcile import reconcile
 from lisd.model.values import Outline

@@ -9,7 +9,7 @@ from homes import eventually, picture_of_text
 
 from lisd import Library, LisdError
 from lisd.cluster import connect
-from lisd.ingest import extract
+from lisd.ingest.extracting import extract
 
 
 def dask(*arguments):

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from lisd.ingest.ignore import Ignore
+from lisd.ingest.scanning.ignore import Ignore
 
 
 def rule(root, relative, patterns=()):

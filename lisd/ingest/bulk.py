@@ -12,7 +12,7 @@ from pyroaring import BitMap
 
 from lisd.fca.incremental.growth import Growth, grow
 from lisd.fca.incremental.runs import pack_run
-from lisd.ingest.describe import Describer
+from lisd.ingest.describing.describe import Describer
 from lisd.ingest.writer import Writer, write
 from lisd.store.columns import PENDING, TAGGED
 from lisd.store.key_phrases import NewPhrases

@@ -8,11 +8,11 @@ from enum import Enum, auto
 
 from xxhash import xxh3_128_digest
 
-from lisd.ingest.extract import Extract, Job, Reading, cleaned, textless
+from lisd.ingest.extracting.extract import Extract, Job, Reading, cleaned, textless
+from lisd.ingest.extracting.naming import implied_title, searched_name
 from lisd.ingest.identity.settling import note_arrival, note_departure
-from lisd.ingest.naming import implied_title, searched_name
-from lisd.ingest.plan import Change, next_retry
-from lisd.ingest.scan import root_of, stamp_now
+from lisd.ingest.scanning.plan import Change, next_retry
+from lisd.ingest.scanning.scan import root_of, stamp_now
 from lisd.ingest.writer import Writer
 from lisd.model.errors import LisdError
 from lisd.model.marks import Marks

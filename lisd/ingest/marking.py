@@ -6,7 +6,7 @@ from functools import partial
 
 from pyroaring import BitMap
 
-from lisd.ingest.describe import describe
+from lisd.ingest.describing.describe import describe
 from lisd.ingest.identity.settling import settle, trace_of, wording_of
 from lisd.ingest.queue import describe_soon
 from lisd.ingest.writer import Writer, write, write_each

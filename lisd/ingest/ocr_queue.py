@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from lisd.ingest.batches import Totals
 from lisd.ingest.commit import note_removal
-from lisd.ingest.plan import next_retry
 from lisd.ingest.progress import Progress
 from lisd.ingest.reconcile import executor_or_local, reconcile
-from lisd.ingest.scan import stamp_now
+from lisd.ingest.scanning.plan import next_retry
+from lisd.ingest.scanning.scan import stamp_now
 from lisd.ingest.writer import Writer, write
 from lisd.model.errors import SettingsError
 from lisd.model.reasons import Cause, UnreadableError

@@ -8,7 +8,7 @@ from itertools import chain
 from pyroaring import BitMap
 
 from lisd.ingest.bulk import BulkLoad
-from lisd.ingest.describe import SMALL_COLLECTION, describe
+from lisd.ingest.describing.describe import SMALL_COLLECTION, describe
 from lisd.ingest.progress import Progress, quiet
 from lisd.ingest.reconcile import executor_or_local
 from lisd.ingest.regrouping import tend

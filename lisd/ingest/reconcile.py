@@ -7,13 +7,13 @@ from functools import partial
 
 from lisd.ingest import commit
 from lisd.ingest.batches import Batches, Step, Totals
-from lisd.ingest.extract import Extract, Job, Reading, cleaned, read
+from lisd.ingest.extracting.extract import Extract, Job, Reading, cleaned, read
 from lisd.ingest.identity.settling import Inquiry, settle
-from lisd.ingest.ignore import Ignore
-from lisd.ingest.plan import Change, Plan, compare, is_due, outermost
 from lisd.ingest.progress import Progress, quiet
 from lisd.ingest.roots import follow_links, note_absences, note_roots, successors, unwanted_roots
-from lisd.ingest.scan import outwait_clock, scanner
+from lisd.ingest.scanning.ignore import Ignore
+from lisd.ingest.scanning.plan import Change, Plan, compare, is_due, outermost
+from lisd.ingest.scanning.scan import outwait_clock, scanner
 from lisd.ingest.writer import catch_up, write
 from lisd.model.marks import Marks
 from lisd.model.reasons import NO_MEMORY

@@ -8,7 +8,7 @@ import os
 from collections.abc import Collection, Mapping
 
 from lisd.ingest.identity.settling import note_return
-from lisd.ingest.scan import Identity, absent_roots, known_roots
+from lisd.ingest.scanning.scan import Identity, absent_roots, known_roots
 from lisd.ingest.writer import Writer, write
 from lisd.model.marks import joined
 from lisd.store.documents import is_within

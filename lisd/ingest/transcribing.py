@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from functools import partial
 
-from lisd.ingest.abridging import abridged
-from lisd.ingest.analysis import Analysis, analysis_of
 from lisd.ingest.batches import Batches, Step
 from lisd.ingest.commit import Result
+from lisd.ingest.extracting.abridging import abridged
+from lisd.ingest.extracting.analysis import Analysis, analysis_of
+from lisd.ingest.extracting.naming import searched_name
 from lisd.ingest.identity.settling import trace_of, wording_of
-from lisd.ingest.naming import searched_name
 from lisd.ingest.progress import Progress
 from lisd.ingest.writer import Writer
 from lisd.model.errors import LisdError

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, partial
 from typing import TypeVar
 
-from lisd.ingest.analysis import Analysis, field_spellings, title_spellings
-from lisd.ingest.candidates import count_recurrences
-from lisd.ingest.describe import note_turnover
+from lisd.ingest.describing.candidates import count_recurrences
+from lisd.ingest.describing.describe import note_turnover
+from lisd.ingest.describing.hidden import HIDDEN_TOPIC, documents_concerned
+from lisd.ingest.describing.keyterms import ESTABLISHED
+from lisd.ingest.extracting.analysis import Analysis, field_spellings, title_spellings
 from lisd.ingest.facets import facets
-from lisd.ingest.hidden import HIDDEN_TOPIC, documents_concerned
-from lisd.ingest.keyterms import ESTABLISHED
 from lisd.ingest.lexicon import Lexicon
 from lisd.ingest.subjects.filing import follow
 from lisd.ingest.subjects.naming import renew_names

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from lisd.ingest.marking import edit_entry, edit_place
 from lisd.ingest.queue import describe_soon
-from lisd.ingest.scan import root_of
+from lisd.ingest.scanning.scan import root_of
 from lisd.ingest.writer import Writer, write_each
 from lisd.model.addresses import address_of
 from lisd.model.errors import LisdError

@@ -12,7 +12,7 @@ from lisd.ingest.progress import Progress, quiet
 from lisd.ingest.queue import drain
 from lisd.ingest.reconcile import reconcile
 from lisd.ingest.roots import follow_links, unwanted_roots
-from lisd.ingest.scan import root_of
+from lisd.ingest.scanning.scan import root_of
 from lisd.ingest.writer import record_all
 from lisd.model.errors import LisdError, UsageError
 from lisd.operations.inspection import Problem, problem, unavailable

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from lisd.ingest import keyterms
-from lisd.ingest.describe import Describer
-from lisd.ingest.scan import absent_roots, known_roots, scanner
+from lisd.ingest.describing import keyterms
+from lisd.ingest.describing.describe import Describer
+from lisd.ingest.scanning.scan import absent_roots, known_roots, scanner
 from lisd.model.errors import NotIndexedError
 from lisd.model.reasons import Cause
 from lisd.model.tags import distinct, without

@@ -2,7 +2,7 @@
 
 from pyroaring import BitMap
 
-from lisd.ingest.hidden import HIDDEN_TOPIC, documents_concerned
+from lisd.ingest.describing.hidden import HIDDEN_TOPIC, documents_concerned
 from lisd.ingest.queue import describe_some
 from lisd.ingest.regrouping import tend
 from lisd.ingest.writer import Writer, write

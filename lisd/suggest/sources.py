@@ -12,7 +12,7 @@ from lisd.suggest.newcomer import Newcomer
 
 def files_below(store: Store, folder: AnyPath) -> list[str]:
     """Those that indexing the folder would look at, sorted."""
-    from lisd.ingest.scan import Scanner, root_of, scanner
+    from lisd.ingest.scanning.scan import Scanner, root_of, scanner
     from lisd.model.settings import load_settings
 
     top = os.path.realpath(os.fsencode(folder))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lisd.ingest.describe import Describer
+from lisd.ingest.describing.describe import Describer
 from lisd.query.language.syntax import to_text
 from lisd.store.attributes import is_tag
 from lisd.store.lattice_writer import induced

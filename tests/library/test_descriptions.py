@@ -8,7 +8,7 @@ from homes import SUBJECTS
 
 from lisd import Library
 from lisd.ingest import bulk
-from lisd.ingest.candidates import boilerplate
+from lisd.ingest.describing.candidates import boilerplate
 from lisd.model.errors import UsageError
 
 DISCLAIMER = "This confidential transmission is for the addressee of Fenwick Holdings."

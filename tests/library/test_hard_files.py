@@ -4,7 +4,7 @@ import resource
 import time
 from itertools import pairwise
 
-from lisd.ingest import abridging
+from lisd.ingest.extracting import abridging
 from lisd.model.reasons import Cause, Reason
 from lisd.readers import versions
 from lisd.readers.content import Content

@@ -53,9 +53,7 @@ def test_every_word_with_an_end_or_a_piece_is_found(world, either_way):
     library, texts, _ = world
     for query in ("*b", "*kl", "*g*", "*xb*", "*n*"):  # a word's key also has its language, `en`
         expected = {
-            path
-            for path, (title, body) in texts.items()
-            if fnmatch.filter([*title, *body], query)
+            path for path, (title, body) in texts.items() if fnmatch.filter([*title, *body], query)
         }
         assert set(library.paths(query)) == expected
 

@@ -14,7 +14,7 @@ from functools import cache
 from lisd.ingest.identity.decision import Verdict, decide
 from lisd.ingest.identity.likeness import Likeness, Wording
 from lisd.ingest.identity.pairing import Sighting
-from lisd.ingest.scan import absent_roots, known_roots, root_of, stamp_now
+from lisd.ingest.scanning.scan import absent_roots, known_roots, root_of, stamp_now
 from lisd.ingest.writer import Writer
 from lisd.model.marks import Marks, Place, State, Trace
 from lisd.model.signs import address_sign, content_sign, signs_of

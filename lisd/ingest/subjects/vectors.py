@@ -7,7 +7,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from lisd.ingest.candidates import boilerplate
+from lisd.ingest.describing.candidates import boilerplate
 from lisd.model.best import best
 from lisd.store.sequences import Tally
 from lisd.store.snapshot import Snapshot

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pyroaring import BitMap
 
-from lisd.ingest.candidates import count_recurrences
+from lisd.ingest.describing.candidates import count_recurrences
 from lisd.ingest.facets import facets
 from lisd.query.locate import address
 from lisd.store import sequences

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pyroaring import BitMap
 
 from lisd.fca.mining.covers import upper_covers
-from lisd.ingest.describe import Describer
+from lisd.ingest.describing.describe import Describer
 from lisd.query.locate import address
 from lisd.store.attributes import attribute_term, is_phrase, is_tag, term_attribute
 from lisd.store.columns import PENDING

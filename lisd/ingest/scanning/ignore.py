@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from unicodedata import normalize
 from zlib import crc32
 
-from lisd.ingest.wildcards import compile_wildcards
+from lisd.ingest.scanning.wildcards import compile_wildcards
 from lisd.model.settings import IGNORE_FILE
 
 _EVERYTHING = re.compile(".*", re.DOTALL)

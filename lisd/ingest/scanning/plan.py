@@ -5,9 +5,9 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from lisd.ingest.ignore import Ignore
-from lisd.ingest.naming import is_read_alike
-from lisd.ingest.scan import Scan
+from lisd.ingest.extracting.naming import is_read_alike
+from lisd.ingest.scanning.ignore import Ignore
+from lisd.ingest.scanning.scan import Scan
 from lisd.model.reasons import Cause, Reason
 from lisd.readers.versions import reader_version
 from lisd.store.documents import Entry, Files, Retry, Stamp, is_within

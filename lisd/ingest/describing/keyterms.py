@@ -7,9 +7,9 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from lisd.ingest.candidates import Candidates, candidates_of
-from lisd.ingest.hidden import Hidden
-from lisd.ingest.stretches import LONG_TEXT, phrase_key
+from lisd.ingest.describing.candidates import Candidates, candidates_of
+from lisd.ingest.describing.hidden import Hidden
+from lisd.ingest.describing.stretches import LONG_TEXT, phrase_key
 from lisd.model.best import best
 from lisd.store.attributes import term_attribute
 from lisd.store.key_phrases import NewPhrases

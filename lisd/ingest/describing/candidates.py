@@ -6,7 +6,7 @@ from typing import Final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from lisd.ingest.grammar import (
+from lisd.ingest.describing.grammar import (
     BRIDGE,
     DOUBTFUL_HEAD,
     HEAD,
@@ -15,7 +15,7 @@ from lisd.ingest.grammar import (
     lenient_parts,
     parts_of,
 )
-from lisd.ingest.stretches import Stretches, phrase_key
+from lisd.ingest.describing.stretches import Stretches, phrase_key
 from lisd.store.key_phrases import LONGEST_PHRASE
 from lisd.store.prose import Prose, class_in
 from lisd.store.recurrences import Recurrences

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from xxhash import xxh3_128, xxh3_128_digest
 
-from lisd.ingest.abridging import abridged
-from lisd.ingest.analysis import Analysis, analysis_of, file_name
-from lisd.ingest.naming import implied_title, searched_name
+from lisd.ingest.extracting.abridging import abridged
+from lisd.ingest.extracting.analysis import Analysis, analysis_of, file_name
+from lisd.ingest.extracting.naming import implied_title, searched_name
 from lisd.model.reasons import Cause, Reason, UnreadableError
 from lisd.model.tags import clean_tag, distinct
 from lisd.model.values import FieldValue

@@ -8,8 +8,8 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from lisd.ingest.hidden import terms_meant
-from lisd.ingest.keyterms import Chooser
+from lisd.ingest.describing.hidden import terms_meant
+from lisd.ingest.describing.keyterms import Chooser
 from lisd.model.values import Outline
 from lisd.store.columns import PENDING, TAGGED
 from lisd.store.key_phrases import NewPhrases

@@ -5,7 +5,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 from pyroaring import BitMap
 
-from lisd.ingest.stretches import phrase_key
+from lisd.ingest.describing.stretches import phrase_key
 from lisd.store.prose import Prose, word_traits
 from lisd.store.snapshot import Snapshot
 from lisd.text.languages import is_topical

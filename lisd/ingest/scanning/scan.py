@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from lisd.ingest.ignore import Ignore
+from lisd.ingest.scanning.ignore import Ignore
 from lisd.model.reasons import Cause, Reason
 from lisd.model.settings import IGNORE_FILE, load_settings
 from lisd.store.documents import Stamp, is_within

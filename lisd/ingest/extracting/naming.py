@@ -2,7 +2,7 @@
 
 import os
 
-from lisd.ingest.analysis import file_name
+from lisd.ingest.extracting.analysis import file_name
 from lisd.readers.dating import with_name
 
 _NOTES = (

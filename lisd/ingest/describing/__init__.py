@@ -1,0 +1,1 @@
+"""Choosing a document's key terms, and putting its description into the lattice."""

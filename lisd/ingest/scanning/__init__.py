@@ -1,0 +1,1 @@
+"""What is on the disk, and how it differs from the store."""
