@@ -45,7 +45,7 @@ def workers():
 @pytest.fixture
 def shared_workers(workers, monkeypatch):
     """Also for the calls that take no executor."""
-    monkeypatch.setattr("lisd.ingest.reconcile.LocalWorkers", lambda *_, **__: nullcontext(workers))
+    monkeypatch.setattr("lisd.ingest.reconcile.executor_or_local", lambda *_: nullcontext(workers))
 
 
 @pytest.fixture
