@@ -61,7 +61,7 @@ class Loop:
         self._reload_requested = False
         self._unavailable: dict[str, str] = {}
         self._rescan_at = self._renew_at = self._poll_at = self._ping_at = self._status_at = 0.0
-        self._rest_at = math.inf
+        self._chores_at, self._rest_at = 0.0, math.inf
         self._tick = min(TICK_SECONDS, watchdog_seconds() or math.inf)
         logging.getLogger("watchdog").addHandler(_WatchFailures(self._watchers))
 
@@ -149,9 +149,12 @@ class Loop:
         if self._slow_paths:
             paths, self._slow_paths, self._is_reading_much = self._slow_paths, set(), True
             lane.start(partial(self._update_slowly, paths))
-        elif self._may_have_chores and not self._pending:
+        elif self._may_have_chores and not self._pending and time.monotonic() >= self._chores_at:
+            # Like a poll, asking takes only a small share of the time, however many pictures.
+            start, has_chores = time.monotonic(), self._upkeep.has_chores()
+            self._chores_at = start + _POLL_SHARE * (time.monotonic() - start)
             self._may_have_chores = False
-            if self._upkeep.has_chores():
+            if has_chores:
                 chores = self._upkeep.do_chores
                 lane.start(partial(chores, self._report_slow, lambda: bool(self._slow_paths)))
 
