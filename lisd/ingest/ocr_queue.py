@@ -15,7 +15,7 @@ from lisd.ingest.batches import Totals
 from lisd.ingest.commit import note_removal
 from lisd.ingest.progress import Progress
 from lisd.ingest.reconcile import executor_or_local, reconcile
-from lisd.ingest.scanning.plan import next_retry
+from lisd.ingest.scanning.plan import is_time_for, next_retry
 from lisd.ingest.scanning.scan import stamp_now
 from lisd.ingest.writer import Writer, write
 from lisd.model.errors import SettingsError
@@ -106,7 +106,7 @@ def _waiting(store: Store) -> list[tuple[Entry, list[_Picture]]]:
 
 
 def _is_wanted(known: Recognition | Retry | None) -> bool:
-    return known is None or (isinstance(known, Retry) and known.due <= time.time())
+    return known is None or (isinstance(known, Retry) and is_time_for(known))
 
 
 def _recognise(models: str | None, picture: _Picture) -> Recognition | SettingsError:

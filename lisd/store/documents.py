@@ -28,6 +28,7 @@ class Retry(NamedTuple):
 
     failures: int
     due: float  # as `time.time()`
+    limits: int  # stands for the limits on memory at the time
 
 
 class Entry(NamedTuple):

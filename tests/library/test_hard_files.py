@@ -37,7 +37,8 @@ def test_a_file_that_lacked_memory_is_read_by_the_next_run(home):
     def little_memory():
         resource.setrlimit(resource.RLIMIT_DATA, (130 << 20, 130 << 20))
 
-    assert b"too much memory" in home.run("index", home.folder, preexec_fn=little_memory).stderr
+    for _ in range(2):  # after which it would wait a minute
+        assert b"too much memory" in home.run("index", home.folder, preexec_fn=little_memory).stderr
     assert home.hits("glider") == {"small.txt"}
     home.index()
     assert home.hits("sonata") == {"big.txt"}

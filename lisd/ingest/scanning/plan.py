@@ -1,6 +1,7 @@
 """How the disk differs from the store."""
 
 import os
+import resource
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -79,7 +80,7 @@ def compare(scan: Scan, files: Files, scopes: Sequence[bytes]) -> Plan:
 def is_due(entry: Entry) -> bool:
     """Whether another reading might go better, though the file is the same."""
     if entry.retry:
-        return entry.retry.due <= time.time()
+        return is_time_for(entry.retry)
     if entry.reason and entry.reason.cause is Cause.DENIED and not entry.part:
         return os.access(entry.path, os.R_OK)  # joining a group changes no stamp
     return entry.reader != reader_version(entry.type)
@@ -89,7 +90,17 @@ def next_retry(before: Retry | None) -> Retry:
     """At the next scan, then after a minute, and then four times as late each time."""
     failures = before.failures + 1 if before else 1
     pause = 0 if failures == 1 else min(60 * 4 ** min(failures - 2, 10), _LONGEST_PAUSE)
-    return Retry(failures, time.time() + pause)
+    return Retry(failures, time.time() + pause, _memory_limits())
+
+
+def is_time_for(retry: Retry) -> bool:
+    """At once, if the user has changed a limit on memory since."""
+    return retry.due <= time.time() or retry.limits != _memory_limits()
+
+
+def _memory_limits() -> int:
+    kinds = resource.RLIMIT_AS, resource.RLIMIT_DATA
+    return sum(resource.getrlimit(kind)[0] >> 20 for kind in kinds)
 
 
 def _differs(entry: Entry, stamp: Stamp, scan: Scan) -> bool:
