@@ -78,7 +78,7 @@ def screens(data, scratch):
         keys = [{"q": word[:n], "typing": 1} for word in WORDS for n in range(1, len(word))]
         time_requests("Search, at each key", server, "/search", keys, 50)
         subjects = [{"q": subject.query} for subject in library.map().subjects]
-        time_requests("Map", server, "/", [{}, {}, *subjects])
+        time_requests("Map", server, "/map", [{}, {}, *subjects])
         hits = [{"file": library.paths(word, limit=1)[0], "q": word} for word in WORDS]
         time_requests("Document", server, "/document", hits)
 

@@ -41,7 +41,7 @@ def test_a_subject_is_opened_and_tagged_at_once_and_that_is_undone(page, site):
     expect(page.locator("#notices")).to_contain_text("Undone")
     assert site.library.paths("tag:whole") == [early]
     site.library.tags.remove("whole", early)
-    page.goto(site.url("/", q=subject.query))
+    page.goto(site.url("/map", q=subject.query))
     role(page, "link", "Zoom out").click()
     shows(page, site, "")
 
@@ -208,7 +208,7 @@ def test_users_text_stays_text_and_every_screen_fits_a_phone(page, site):
     markup = site.library.show(hostile).fields["note"][0]
     documents = [hostile, site.home / "page.html", site.home / "drawing.svg"]
     screens = ["/", "/search", "/review", "/duplicates", "/status", "/search?q=zebra"]
-    screens += [site.url(path, q=markup) for path in ("/", "/search")]
+    screens += [site.url(path, q=markup) for path in ("/", "/map")]
     screens += [site.url("/document", file=file, q="zebra") for file in documents]
     page.set_viewport_size({"width": 360, "height": 700})
     for screen in screens:

@@ -172,7 +172,7 @@ def test_odd_queries_break_no_screen(site):
         "wing " * 400,
         "-wing OR x",
     ]:
-        for path in ("/", "/zoom", "/search", "/step", "/document", "/duplicates"):
+        for path in ("/", "/map", "/zoom", "/search", "/step", "/document", "/duplicates"):
             reply = site.get(path, q=query, typing=1, file=site.home / "orchard.pdf")
             assert reply.status in (200, 303, 400), (path, query)
 
@@ -200,7 +200,7 @@ def test_any_file_name_comes_back_as_it_went(site):
 
 def test_an_empty_library_says_what_to_do_and_each_run_has_its_token(home, serving, site):
     with serving(home) as empty:
-        for path in ("/", "/search", "/duplicates", "/status"):
+        for path in ("/", "/map", "/search", "/duplicates", "/status"):
             assert "lisd index" in empty.get(path).text
         assert "Nothing is tagged yet" in empty.get("/review").text
         assert empty.token != site.token
@@ -218,3 +218,8 @@ def test_the_web_view_is_loaded_only_to_serve():
         "assert not {'starlette', 'uvicorn', 'jinja2', 'lisd_cli.web'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_the_root_with_a_query_is_the_page_of_its_hits(site):
+    assert site.get("/", q="tomato").body == site.get("/search", q="tomato").body
+    assert site.get("/", q="tomato").body != site.get("/map", q="tomato").body

@@ -38,6 +38,7 @@ def application(library: Library) -> Starlette:
     changes = ChangeForms()
     quick: dict[str, View] = {
         "/": searching.home,
+        "/map": searching.subjects,
         "/zoom": searching.zoom,
         "/search": searching.search,
         "/step": searching.step,

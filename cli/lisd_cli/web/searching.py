@@ -27,7 +27,12 @@ class FieldWays(NamedTuple):
     bars: list[Bar]
 
 
-def home(library: Library, parameters: Parameters) -> Screen:
+def home(library: Library, parameters: Parameters) -> Screen | Response:
+    """Scripts and browsers' search keywords rely on `/?q=QUERY` showing the hits."""
+    return (search if parameters.text("q") else subjects)(library, parameters)
+
+
+def subjects(library: Library, parameters: Parameters) -> Screen:
     query = parameters.text("q")
     outline, trail = library.map(query), library.trail(query)
     counts = [subject.count for subject in outline.subjects]
@@ -49,7 +54,7 @@ def zoom(library: Library, parameters: Parameters) -> Response:
     """Into a subject's own map or, if it is not divided, its documents."""
     query = parameters.text("q")
     is_divided = len(library.map(query).subjects) > 1
-    return RedirectResponse(url("/" if is_divided else "/search", q=query), 303)
+    return RedirectResponse(url("/map" if is_divided else "/search", q=query), 303)
 
 
 def step(library: Library, parameters: Parameters) -> Response:
