@@ -158,3 +158,12 @@ def test_a_missing_concept_is_an_error_that_names_check(home):
     for call in (home.library.duplicates, lambda: home.library.related(min(home.library.paths()))):
         with pytest.raises(DamagedStoreError, match="lisd check"):
             call()
+
+
+def test_new_notes_from_one_template_are_no_versions(home):
+    for title in ("Dune", "Foundation"):
+        home.write(
+            f"{title}.md", f"---\ntitle: {title}\n---\n## Plot summary\n\n## Favourite quotes\n"
+        )
+    home.index()
+    assert home.library.duplicates() == []

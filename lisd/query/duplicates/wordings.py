@@ -10,6 +10,7 @@ from lisd.store.shingles import shingles
 from lisd.store.snapshot import Snapshot
 
 _OVERLAP = 0.7  # of four-word shingles, as Jaccard's index: about one word in twenty has changed
+_FEW_SHINGLES = 20  # a sentence or two
 _REMEMBERED = 1024  # documents
 _TOKEN = re.compile(r"\d+(?:[.,:/-]\d+)*|[^\W\d]+")  # a figure, such as a date or a sum, or a word
 
@@ -35,6 +36,8 @@ class Wordings:
             return True
         if not mine or (first.author and second.author and first.author != second.author):
             return False  # a reply that quotes a whole message is no version of it
+        if len(mine) < _FEW_SHINGLES and first.title != second.title:
+            return False  # two notes that so far have only their template's headings
         return mine == theirs or not _are_forms(self._tokens(one), self._tokens(other))
 
     def _read_shingles(self, document: int) -> BitMap:
