@@ -31,4 +31,4 @@ for extension in extensions:
     if sys.platform == "linux":  # else no call inside a shared library could be inlined
         extension.extra_compile_args = [*extension.extra_compile_args, *INLINING]
 
-setup(ext_modules=extensions)
+setup(ext_modules=extensions, options={"build_ext": {"parallel": True}})

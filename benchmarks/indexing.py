@@ -122,7 +122,8 @@ def long_texts(data, scratch):
 def _manuals(extension, scratch):
     if not (folder := scratch / extension).exists():
         folder.mkdir()
-        for number, path in enumerate(sorted(Path("/usr/share/doc").rglob(f"*.{extension}"))):
+        found = filter(Path.is_file, Path("/usr/share/doc").rglob(f"*.{extension}"))
+        for number, path in enumerate(sorted(found)):
             shutil.copy(path, folder / f"{number}-{path.name}")
     count = len(list(folder.rglob(f"*.{extension}")))
     _beside_recoll(f"{count:,} .{extension} files of manuals", folder, scratch)

@@ -10,6 +10,7 @@ from lisd.ingest.commit import Outcome, Result
 from lisd.ingest.progress import Progress
 from lisd.ingest.writer import Writer, write_each
 from lisd.model.marks import Place
+from lisd.store.chunks import CHUNK
 from lisd.store.documents import Entry
 from lisd.store.postings import room_in_chunk
 from lisd.store.store import Store
@@ -18,10 +19,11 @@ Step = Callable[[Writer], Result]
 
 _BATCH_BYTES = 8 << 20  # of words
 _HARMLESS_BYTES = 1 << 19  # of words. A smaller document is not to blame for a lack of memory.
-# Of waiting for readers. In a small job the first batches are short, so that the writer works
-# beside them. A large job gains more from batches that complete a chunk of postings.
-_FIRST_SECONDS = 0.15
-_BATCH_SECONDS = 2.0
+# Of waiting for readers. A large job gains most from batches that complete a chunk of postings.
+# But once the readers are done, the writer works alone, so the last batches are smaller.
+_LONG_SECONDS = 2.0
+_SHORT_SECONDS = 0.1
+_SHARE = 4  # a small batch is large enough if at most so many more would follow
 
 
 @dataclass
@@ -61,16 +63,20 @@ class Batches:
         If memory runs out, the largest step gives way to `instead` of its number.
         """
         batch: dict[int, tuple[Step, int]] = {}
-        size, due, room = 0, 0.0, 0
-        patience = _FIRST_SECONDS if total < self._room() else _BATCH_SECONDS
+        size, start, room = 0, 0.0, 0
         for done, (step, step_size) in enumerate(steps, 1):
             if not batch:
-                size, due, room = 0, time.monotonic() + patience, self._room()
-                patience = min(2 * patience, _BATCH_SECONDS)
+                size, start, room = 0, time.monotonic(), self._room()
             batch[done - 1] = step, step_size
             size += step_size
             self._progress(stage, done, total)
-            if done == total or len(batch) >= room or size > _BATCH_BYTES or time.monotonic() > due:
+            left = total - done
+            is_ending = total < 2 * CHUNK or len(batch) + left <= room
+            patience = (
+                _SHORT_SECONDS if is_ending and len(batch) * _SHARE >= left else _LONG_SECONDS
+            )
+            is_full = len(batch) >= room or size > _BATCH_BYTES
+            if not left or is_full or time.monotonic() > start + patience:
                 self._write(batch, instead)
                 batch.clear()
 

@@ -15,6 +15,7 @@ from lisd.store.snapshot import Transaction
 from lisd.store.vocabulary import Term, Word, word_key
 from lisd.text.grouping import Grouping
 from lisd.text.languages import is_topical
+from lisd.text.languages import stem as stem_of
 from lisd.text.words import fold
 
 _MOST_REMEMBERED: Final = 400_000  # spellings
@@ -70,11 +71,14 @@ class Lexicon:
         vocabulary = self._vocabulary
         key = word_key(fold(spelling), language, spelling)
         word = vocabulary.word_id(key)
+        if word is not None and vocabulary.frequency[word]:
+            return word
+        stemmed = stem_of(spelling, language) if is_topical(spelling, language) else ""
         if word is None:
             word = self._word_ids.take()
-            vocabulary.put_word(key, word, word_traits(spelling, language))
-        if not vocabulary.frequency[word] and is_topical(spelling, language):
-            self._joining[language, self.grouping.stem(spelling, language)][spelling] = word
+            vocabulary.put_word(key, word, word_traits(spelling, language, stemmed))
+        if stemmed:
+            self._joining[language, self.grouping.merged(stemmed, language)][spelling] = word
         return word
 
     def release(self, words: list[int]) -> None:
@@ -130,13 +134,14 @@ class Lexicon:
         vocabulary = self._vocabulary
         frequency, term_of = vocabulary.frequency, vocabulary.term_of
         old = vocabulary.cluster(language, stem)
-        words = {
-            spelling: word
-            for term in old.values()
-            for spelling, word in term.words.items()
-            if word not in self._restemmed
-        }
-        words = {text: word for text, word in (words | joining).items() if frequency[word]}
+        words: dict[str, int] = {}
+        for known in old.values():
+            for spelling, word in known.words.items():
+                if frequency[word] and word not in self._restemmed:
+                    words[spelling] = word
+        for spelling, word in joining.items():
+            if frequency[word]:
+                words[spelling] = word
         new: dict[int, Term] = {}
         for group in self.grouping.split(stem, list(words), language):
             members = {spelling: words[spelling] for spelling in group}

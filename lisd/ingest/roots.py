@@ -8,10 +8,9 @@ import os
 from collections.abc import Collection, Mapping
 
 from lisd.ingest.identity.settling import note_return
-from lisd.ingest.scanning.scan import Identity, absent_roots, known_roots
+from lisd.ingest.scanning.scan import Identity, absent_roots, known_roots, root_of
 from lisd.ingest.writer import Writer, write
 from lisd.model.marks import joined
-from lisd.store.documents import is_within
 from lisd.store.events import FOLDER, Fact
 from lisd.store.meta import ABSENT_ROOTS, MUST_PURGE, REMOVED_SINCE, ROOTS
 from lisd.store.snapshot import Snapshot
@@ -78,7 +77,7 @@ def follow_links(store: Store) -> None:
     def work(writer: Writer) -> None:
         for marks in list(writer.transaction.marks):
             place = marks.place
-            if old := max((r for r in moved if is_within(place.path, r)), key=len, default=None):
+            if old := root_of(place.path, moved):
                 there = place._replace(path=moved[old] + place.path[len(old) :])
                 said = joined(marks.said, writer.transaction.marks.live(there).said)
                 writer.record(marks.saying(said)._replace(place=there, was=(place,)))

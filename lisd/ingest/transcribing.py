@@ -6,8 +6,8 @@ from functools import partial
 
 from lisd.ingest.batches import Batches, Step
 from lisd.ingest.commit import Result
-from lisd.ingest.extracting.abridging import abridged
-from lisd.ingest.extracting.analysis import Analysis, analysis_of
+from lisd.ingest.extracting.abridging import analysed
+from lisd.ingest.extracting.analysis import Analysis
 from lisd.ingest.extracting.naming import searched_name
 from lisd.ingest.identity.settling import trace_of, wording_of
 from lisd.ingest.progress import Progress
@@ -28,11 +28,11 @@ def transcribe(
     old: Iterable[Kept], total: int, store: Store, executor: Executor, progress: Progress
 ) -> None:
     def steps() -> Iterator[tuple[Step, int]]:
-        for kept, analysed in run_each(executor, _analyse, old, _size):
-            if isinstance(analysed, Failure):
+        for kept, found in run_each(executor, _analyse, old, _size):
+            if isinstance(found, Failure):
                 name = kept.entry.path.decode(errors="replace")
-                raise LisdError(f"the stored text of {name} {analysed.reason.text}")
-            yield partial(_add, analysed=analysed), _size(kept)
+                raise LisdError(f"the stored text of {name} {found.reason.text}")
+            yield partial(_add, found=found), _size(kept)
 
     Batches(store, progress).commit("Upgrading the store", steps(), total)
 
@@ -47,15 +47,19 @@ def _analyse(kept: Kept) -> Analysed:
         return kept, None
     outline, aside = unpack_extras(text.extras)
     own = "".join(StoredText(text.blocks)), record.type, record.title, record.author
-    content, reason = abridged(Content(*own, aside=aside, outline=outline))
+    whole, name = (
+        Content(*own, aside=aside, outline=outline),
+        searched_name(entry.path, entry.member),
+    )
+    content, analysis, reason = analysed(whole, name)
     if reason:
         text = pack_text(content.text, content.outline, content.aside)
         kept = Kept(entry._replace(reason=reason), record, text)
-    return kept, analysis_of(content, searched_name(entry.path, entry.member))
+    return kept, analysis
 
 
-def _add(writer: Writer, analysed: Analysed) -> Result:
-    (entry, record, text), analysis = analysed
+def _add(writer: Writer, found: Analysed) -> Result:
+    (entry, record, text), analysis = found
     transaction = writer.transaction
     if record and text and analysis:
         marks = transaction.marks.get(entry.place)

@@ -22,7 +22,7 @@ from lisd.store.columns import PENDING, Facet
 from lisd.store.documents import Document
 from lisd.store.events import RULE, Event, Fact
 from lisd.store.locks import writer_waits
-from lisd.store.meta import JOURNAL, KEY_TERMS, ROOTS, STEM_REPAIR
+from lisd.store.meta import JOURNAL, KEY_TERMS, STEM_REPAIR
 from lisd.store.snapshot import Transaction
 from lisd.store.store import Store
 from lisd.store.texts import PackedText
@@ -163,9 +163,6 @@ class Writer:
         """Apply something that the user said, and keep it in the journal."""
         self.transaction.events.append(event)
         self._apply(event)
-
-    def note_roots(self, identities: dict[bytes, tuple[int, int]]) -> None:
-        self.transaction.meta[ROOTS] = tuple(identities.items())
 
     def settle(self) -> None:
         """Write the waiting postings, and bring terms, frequencies and the queue up to date."""

@@ -102,11 +102,12 @@ def forget(store: Store, folder: str | os.PathLike[str]) -> IndexReport:
     if os.fsencode(given := os.path.abspath(folder)) in roots:  # it is now a link to nowhere
         path = given
     if os.fsencode(path) not in roots:
+        outer = root_of(os.fsencode(path), roots)
         if os.fsencode(path) in unwanted_roots(store) or is_purge_due(store):
             finished = update(store, [], with_ocr=False)  # what an interrupted run has left
-            if not root_of(os.fsencode(path), roots):
+            if not outer:
                 return finished
-        if outer := root_of(os.fsencode(path), roots):
+        if outer:
             hint = (
                 f"It lies in {os.fsdecode(outer)}; to leave it out, name it in a .lisdignore file."
             )

@@ -50,9 +50,11 @@ class Part:
 
 def _encodable(text: str) -> str:
     """Escapes in JSON, YAML and mail headers can spell surrogates: pair or replace them."""
-    if text.isascii():
-        return text
-    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    return text
 
 
 def _one_line(value: str) -> str:

@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from lisd.readers.months import month_of
@@ -25,7 +26,6 @@ _FORMS = (
     rf"(?P<d>\d\d?)[- ]{_MONTH}[- ](?P<y>\d\d)(?!:)",
     rf"\b{_MONTH},?[-\s](?:de )?{_YEAR}",
 )
-_PATTERNS = [re.compile(f"(?i){_NO_NUMBER_BEFORE}{form}{_NO_NUMBER_AFTER}") for form in _FORMS]
 
 
 class WrittenDate(NamedTuple):
@@ -41,7 +41,7 @@ def written_dates(line: str) -> list[WrittenDate]:
     """The dates in a short text, in order."""
     dates: list[WrittenDate] = []
     taken: list[tuple[int, int]] = []
-    for pattern in _PATTERNS:
+    for pattern in _patterns():
         for found in pattern.finditer(line):
             parts, (start, end) = found.groupdict(), found.span()
             if parts.get("m", "").isalpha() and not month_of(parts["m"]):
@@ -54,6 +54,11 @@ def written_dates(line: str) -> list[WrittenDate]:
                     day_first = int(parts["either"]) > 12 if shows_order else None
                     dates.append(WrittenDate(start, end, readings, has_day, has_century, day_first))
     return sorted(dates)
+
+
+@cache
+def _patterns() -> list[re.Pattern[str]]:
+    return [re.compile(f"(?i){_NO_NUMBER_BEFORE}{form}{_NO_NUMBER_AFTER}") for form in _FORMS]
 
 
 def date_of(year: int, month: int, day: int) -> datetime.date | None:

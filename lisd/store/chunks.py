@@ -25,6 +25,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i32, i64, u8, u16, u32
 
 from lisd.store.numbers import Numbers
+from lisd.store.radix import sorted_above
 from lisd.store.sequences import BODY, READINGS, count_words, sections
 from lisd.store.varints import unpack
 
@@ -35,7 +36,6 @@ _MOST_FREQUENT: Final = 254
 _ABSENT: Final = 255  # as a frequency in memory: the posting only marks its record as changed
 # In memory a posting is one number: from the top, its word, field, frequency and offset.
 _SLOT_SHIFT: Final = CHUNK_BITS + 8
-_RADIX_BITS: Final = 11
 
 
 def _key(key: BytesWriter, chunk: i64, slot: i64) -> bytes:
@@ -170,6 +170,8 @@ class Changes:
         chunk, parts = self._chunks[document >> CHUNK_BITS], sections(words)
         postings, anywhere = chunk.postings, count_words(words)
         for field in range(i64(READINGS)):
+            if field != BODY and not len(parts[field]):
+                continue
             tally = anywhere if field == BODY else count_words(parts[field])
             for index in range(len(tally.items)):
                 count = min(tally.counts[index], _MOST_FREQUENT) if present else _ABSENT
@@ -184,7 +186,7 @@ class Changes:
         records: list[tuple[bytes, bytes]] = []
         entries, scratch = BytesWriter(), BytesWriter()
         for number in sorted(self._chunks):
-            postings = _sorted_by_slot(self._chunks[number].postings)
+            postings = sorted_above(self._chunks[number].postings, _SLOT_SHIFT)
             for index in range(len(postings)):
                 slot = postings[index] >> _SLOT_SHIFT
                 if _count(postings[index]) != _ABSENT:
@@ -202,25 +204,3 @@ class Changes:
             if not removed[_offset(posting)]:
                 _write(kept, posting)
         return kept.getvalue()
-
-
-def _sorted_by_slot(postings: vec[i64]) -> vec[i64]:
-    """A radix sort: `sorted` would make an object of each of a million numbers."""
-    highest: i64 = 0
-    for posting in postings:
-        highest |= posting
-    mask: i64 = (1 << _RADIX_BITS) - 1
-    shift: i64 = _SLOT_SHIFT
-    while highest >> shift:
-        starts = vec[i64]([0] * (mask + 2))
-        for posting in postings:
-            starts[(posting >> shift & mask) + 1] += 1
-        for digit in range(mask + 1):
-            starts[digit + 1] += starts[digit]
-        placed = vec[i64]([0] * len(postings))
-        for posting in postings:
-            placed[starts[posting >> shift & mask]] = posting
-            starts[posting >> shift & mask] += 1
-        postings = placed
-        shift += _RADIX_BITS
-    return postings

@@ -220,8 +220,12 @@ class Database:
             lib_version=0,
         )
         try:
+            if create:  # in one transaction, since each commit waits for the disk
+                with environment.begin(write=True) as transaction:
+                    for name in TABLES:
+                        environment.open_db(name.encode(), transaction)
             self._handles = {
-                name: environment.open_db(name.encode(), create=create) for name in TABLES
+                name: environment.open_db(name.encode(), create=False) for name in TABLES
             }
         except lmdb.Error:
             environment.close()

@@ -5,7 +5,7 @@ A phrase entails its words, and `about:oil` finds a document whose key term is `
 lattice holds only the key terms themselves: with the entailed ones it is several times as large.
 
     d, document  -> the number of its key terms; those, best first; all that they entail
-    t, attribute -> its documents, a roaring bitmap
+    t, attribute -> its documents, as `lisd.store.document_sets` packs them
 
 A bulk load writes them in this order, and so fills whole pages.
 """
@@ -19,6 +19,7 @@ from mypy_extensions import i32, i64
 from pyroaring import BitMap
 
 from lisd.store.attributes import attribute_term, is_phrase
+from lisd.store.document_sets import DocumentSets
 from lisd.store.key_phrases import KeyPhrase, KeyPhrases, NewPhrases, Units
 from lisd.store.prose import spelt_out
 from lisd.store.table import Table, number_key
@@ -71,7 +72,8 @@ class KeyTermTable:
         self._vocabulary = vocabulary
         self.phrases = phrases
         self.new_phrases = NewPhrases(phrases.last)
-        self._edited: dict[int, BitMap] = {}
+        self._about = DocumentSets(table, _ATTRIBUTE)
+        self._last_phrase: i64 = 0  # of those that were put
 
     def of(self, document: int) -> KeyTerms:
         """Empty if it has not been described."""
@@ -84,11 +86,7 @@ class KeyTermTable:
 
     def documents(self, attribute: int) -> BitMap:
         """Those that have it as a key term, or a phrase that entails it."""
-        edited = self._edited.get(attribute)
-        if edited is not None:
-            return edited
-        data = self._table.get(_ATTRIBUTE + number_key(attribute))
-        return BitMap() if data is None else BitMap.deserialize(data)
+        return self._about.get(attribute)
 
     def label(self, attribute: int) -> str:
         """What users see for a word or a phrase."""
@@ -122,8 +120,7 @@ class KeyTermTable:
             yield int.from_bytes(key[1:]), _unpack(data)
 
     def columns(self) -> Iterator[tuple[int, BitMap]]:
-        for key, data in self._table.scan(_ATTRIBUTE):
-            yield int.from_bytes(key[1:]), BitMap.deserialize(data)
+        return iter(self._about)
 
     # Writing.
 
@@ -131,35 +128,19 @@ class KeyTermTable:
         """Any phrase that is not stored yet must be among the `new_phrases`."""
         self.remove(document)
         self._table.append(_DOCUMENT + number_key(document), _pack(terms))
+        self._about.add(document, terms.with_entailed())
         for attribute in terms.topics:
-            self._edit(attribute).add(document)
+            if is_phrase(attribute):
+                self._last_phrase = max(self._last_phrase, i64(attribute))
 
     def remove(self, document: int) -> None:
         key = _DOCUMENT + number_key(document)
         if (data := self._table.get(key)) is not None:
             self._table.delete(key)
-            for attribute in _unpack(data).topics:
-                self._edit(attribute).discard(document)
+            self._about.discard(document, _unpack(data).with_entailed())
 
     def flush(self) -> None:
         """Once, at the end of a transaction."""
-        changes, added, dropped = {}, {}, []
-        new = self.new_phrases.records
-        for attribute, documents in self._edited.items():
-            changes[_ATTRIBUTE + number_key(attribute)] = (
-                documents.serialize() if documents else b""
-            )
-            if attribute in new:
-                if documents:
-                    added[attribute] = new[attribute]
-            elif is_phrase(attribute) and not documents:
-                dropped.append(attribute)
-        self._table.update(changes)
-        self.phrases.update(added, dropped)
-        self._edited = {}
-
-    def _edit(self, attribute: int) -> BitMap:
-        documents = self._edited.get(attribute)
-        if documents is None:
-            documents = self._edited[attribute] = self.documents(attribute)
-        return documents
+        self._about.flush()
+        self.phrases.add(self.new_phrases, self._last_phrase)
+        self.phrases.drop([attribute for attribute in self._about.emptied if is_phrase(attribute)])

@@ -2,7 +2,7 @@
 """The descriptions and their concept lattice, in three tables.
 
     rows      document  -> its attributes, ascending little-endian u32
-    extents   attribute -> its documents, a roaring bitmap; also all documents, and the counts
+    extents   attribute -> its documents (see `document_sets`); also all documents, and the counts
     concepts  intent    -> upper covers, as `lisd.fca.incremental.records` packs them
 
 The bottom concept is not stored, unless some document has every attribute. Queries import this
@@ -19,15 +19,17 @@ from mypy_extensions import i32
 from pyroaring import BitMap
 
 from lisd.fca.incremental.records import key_of, unpack_covers, unpack_intent, with_bottom
+from lisd.store.document_sets import DocumentSets, unpack_set
 from lisd.store.table import Table, number_key
 
 Intent = tuple[int, ...]
 
 MAX_ATTRIBUTES: Final = 24  # in a description
 
-# Keys of the extents table that are no attribute's.
+# Keys of the extents table.
 DESCRIBED: Final = b"\0described"
 TOTALS: Final = b"\0totals"
+ATTRIBUTE: Final = b"a"  # and its number
 TOTALS_FORMAT = struct.Struct("<3Q")  # concepts, edges and leaves, without the bottom
 
 
@@ -63,6 +65,7 @@ class LatticeReader:
     def __init__(self, rows: Table, extents: Table, concepts: Table) -> None:
         self._rows = rows
         self._extents = extents
+        self._columns = DocumentSets(extents, ATTRIBUTE)
         self._concepts = concepts
 
     def description(self, doc: int) -> Sequence[int]:
@@ -80,11 +83,11 @@ class LatticeReader:
 
     def described(self) -> BitMap:
         """All objects of the lattice, those with an empty description too."""
-        return self._bitmap(DESCRIBED)
+        return unpack_set(self._extents.get(DESCRIBED))
 
     def column(self, attribute: int) -> BitMap:
         """The documents whose row has it: the extent of its concept."""
-        return self._bitmap(number_key(attribute))
+        return self._columns.get(attribute)
 
     def upper_covers(self, intent: Sequence[int]) -> list[Intent] | None:
         """The intents directly above a concept, or None if no such concept is stored."""
@@ -103,9 +106,7 @@ class LatticeReader:
             yield int.from_bytes(key), _unpack_description(packed)
 
     def extents(self) -> Iterator[tuple[int, BitMap]]:
-        for key, packed in self._extents.scan():
-            if key not in (DESCRIBED, TOTALS):
-                yield int.from_bytes(key), BitMap.deserialize(packed)
+        return iter(self._columns)
 
     def stored_concepts(self) -> int:
         return len(self._concepts)
@@ -119,7 +120,3 @@ class LatticeReader:
         objects = len(self._rows)
         attributes = len(self._extents) - 2 if objects else 0
         return Counts(objects, attributes, *with_bottom(*self.totals()))
-
-    def _bitmap(self, key: bytes) -> BitMap:
-        packed = self._extents.get(key)
-        return BitMap.deserialize(packed) if packed else BitMap()

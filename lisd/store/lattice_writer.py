@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from operator import itemgetter
 
 from librt.vecs import vec
@@ -14,7 +15,9 @@ from lisd.fca.incremental.growth import Growth, absorb
 from lisd.fca.incremental.incidence import NO_ATTRIBUTE, Incidence
 from lisd.fca.incremental.induction import Induction, induce
 from lisd.model.errors import LisdError
+from lisd.store.document_sets import DocumentSets, pack_set
 from lisd.store.lattice import (
+    ATTRIBUTE,
     DESCRIBED,
     MAX_ATTRIBUTES,
     TOTALS,
@@ -45,8 +48,7 @@ class DamagedLatticeError(LisdError):
 class _Loader:
     """Gives the kernel rows and columns from the current transaction's reader."""
 
-    def __init__(self, reader: LatticeReader) -> None:
-        self.reader = reader
+    reader: LatticeReader
 
     def context(self) -> Incidence:
         described = self.reader.described()
@@ -65,7 +67,9 @@ def induced(
     reader: LatticeReader, description: Iterable[int], leave_out: int | None = None
 ) -> dict[int, list[Induction[int]]]:
     """Each attribute that the other documents induce for a description, with its reasons."""
-    context = _Loader(reader).context()
+    loader = _Loader()
+    loader.reader = reader
+    context = loader.context()
     if leave_out is not None and context.has(leave_out):
         context.remove(leave_out)
     return induce(context, description)
@@ -79,19 +83,21 @@ class LatticeWriter:
     """
 
     def __init__(self) -> None:
-        self._loader: _Loader | None = None
+        self._loader = _Loader()
         self._diagram = Diagram(self._load_concept)
-        self._changed_rows: set[int] = set()
-        self._changed_columns: set[int] = set()
+        self._changed_rows: dict[int, list[int] | None] = {}
+        self._touched_columns: set[int] = set()
 
     def begin(self, rows: Table, extents: Table, concepts: Table) -> None:
         self._rows, self._extents, self._concepts = rows, extents, concepts
-        reader = LatticeReader(rows, extents, concepts)
-        if self._loader is None:
-            self._loader = _Loader(reader)
-            self._context = self._loader.context()
-            self._diagram.concepts, self._diagram.edges, self._diagram.leaves = reader.totals()
-        self._loader.reader = reader
+        self._columns = DocumentSets(extents, ATTRIBUTE)
+        reader = self._loader.reader = LatticeReader(rows, extents, concepts)
+        self._diagram.concepts, self._diagram.edges, self._diagram.leaves = reader.totals()
+
+    @cached_property
+    def _context(self) -> Incidence:
+        self.flush()
+        return self._loader.context()
 
     @property
     def unflushed(self) -> int:
@@ -102,10 +108,9 @@ class LatticeWriter:
         return tuple(self._context.row(doc)) if self._context.has(doc) else ()
 
     def column(self, attribute: int) -> BitMap:
-        docs = self._docs(attribute)
-        if not docs:
-            self._changed_columns.add(attribute)  # so that the next flush forgets it
-        return docs
+        docs = self._context.column(attribute).objects()
+        self._touched_columns.add(attribute)
+        return BitMap(array("I", bytes(docs)), optimize=False)
 
     def insert(self, doc: int, attributes: Sequence[int]) -> list[int]:
         """Describe a document, or describe it anew, by as many leading attributes as fit.
@@ -114,12 +119,12 @@ class LatticeWriter:
         """
         self.remove(doc)
         kept = list(dict.fromkeys(attributes))[:MAX_ATTRIBUTES]
-        self._changed_columns.update(kept)
+        self._touched_columns.update(kept)
         while not (delta := self._delta(kept)).complete:
             kept.pop()
         self._diagram.insert(delta)
         self._context.add(doc, kept)
-        self._changed_rows.add(doc)
+        self._note(doc, kept)
         self._flush_if_due()
         return kept
 
@@ -127,23 +132,32 @@ class LatticeWriter:
         """Describe new documents, whose deltas were found against the context as it is now."""
         absorb(self._diagram, growth)
         for doc, description in zip(docs, descriptions, strict=True):
-            self._context.add(doc, description)
-            self._changed_rows.add(doc)
-            self._changed_columns.update(description)
+            self._note(doc, description)
+        vars(self).pop("_context", None)  # loading what is next needed costs less than updating
+        self._touched_columns.clear()
         self._flush_if_due()
 
     def remove(self, doc: int) -> None:
         if self._context.has(doc):
             description = self._context.remove(doc)
             self._diagram.retract(Delta(self._context, description))
-            self._changed_rows.add(doc)
-            self._changed_columns.update(description)
+            self._changed_rows[doc] = None
+            self._columns.discard(doc, description)
+            self._touched_columns.update(description)
 
     def flush(self) -> None:
         if self._changed_rows:
             self._flush_rows()
-            self._flush_extents()
+            self._columns.flush()
             self._flush_concepts()
+        for attribute in self._touched_columns:
+            if not self._context.column(attribute).size:
+                self._context.forget_column(attribute)
+        self._touched_columns.clear()
+
+    def _note(self, doc: int, description: list[int]) -> None:
+        self._changed_rows[doc] = sorted(description)
+        self._columns.add(doc, description)
 
     def _flush_if_due(self) -> None:
         if self.unflushed > _MOST_UNFLUSHED:
@@ -156,9 +170,6 @@ class LatticeWriter:
             budget = min(budget, BUDGET)
         return Delta(self._context, attributes, budget)
 
-    def _docs(self, attribute: int) -> BitMap:
-        return BitMap(array("I", bytes(self._context.column(attribute).objects())), optimize=False)
-
     def _load_concept(self, key: bytes) -> bytes:
         covers = self._concepts.get(key)
         if covers is None:
@@ -166,29 +177,19 @@ class LatticeWriter:
         return covers
 
     def _flush_rows(self) -> None:
-        rows = []
-        for doc in sorted(self._changed_rows):
-            if self._context.has(doc):
-                rows.append((number_key(doc), pack_description(self.description(doc))))
-            else:
+        rows, described = [], self._loader.reader.described()
+        for doc, description in sorted(self._changed_rows.items()):
+            if description is None:
                 self._rows.delete(number_key(doc))
+                described.discard(doc)
+            else:
+                rows.append((number_key(doc), pack_description(description)))
+                described.add(doc)
         self._rows.put_many(rows)
         self._changed_rows.clear()
-
-    def _flush_extents(self) -> None:
         diagram = self._diagram
-        changes = {
-            DESCRIBED: _serialize(self._docs(NO_ATTRIBUTE)),
-            TOTALS: TOTALS_FORMAT.pack(diagram.concepts, diagram.edges, diagram.leaves),
-        }
-        for attribute in self._changed_columns:
-            if docs := self._docs(attribute):
-                changes[number_key(attribute)] = _serialize(docs)
-            else:
-                changes[number_key(attribute)] = b""
-                self._context.forget_column(attribute)
-        self._extents.update(changes)
-        self._changed_columns.clear()
+        totals = TOTALS_FORMAT.pack(diagram.concepts, diagram.edges, diagram.leaves)
+        self._extents.update({DESCRIBED: pack_set(described), TOTALS: totals})
 
     def _flush_concepts(self) -> None:
         records, deleted = self._diagram.records, self._diagram.deleted
@@ -197,8 +198,3 @@ class LatticeWriter:
         self._concepts.put_many(sorted(records.items(), key=itemgetter(0)))
         records.clear()
         deleted.clear()
-
-
-def _serialize(docs: BitMap) -> bytes:
-    docs.run_optimize()
-    return docs.serialize()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 
 from lisd.model.errors import DamagedStoreError, StoreError
-from lisd.store.database import Database
+from lisd.store.database import Database, MapFull
 from lisd.store.locks import locked, writer_lock
 from lisd.store.meta import MUST_PURGE, REMOVED_SINCE, Meta
 from lisd.store.snapshot import Version
@@ -13,6 +13,8 @@ from lisd.store.store import MAINTENANCE_LOCK, Store
 
 _DATABASE_FILES = {"data.mdb", "lock.mdb", "seal"}
 _LEAST_WASTE = 4 << 20
+_SCATTERED = ("words", "terms", "stems", "recurrences", "contents")  # by the order of their writing
+_MOST_REFILLED = 250_000  # rows of a table, for which other writers wait
 
 
 @contextmanager
@@ -35,7 +37,14 @@ def compact(store: Store) -> None:
     used, size = store.database().bytes_in_use(), store.database().file.stat().st_size
     if size - used < max(_LEAST_WASTE, used // 16):
         return
-    with suppress(StoreError, OSError), maintenance(store):  # a full disk is no failure here
+    with (
+        suppress(StoreError, OSError, MapFull),
+        maintenance(store),
+    ):  # a full disk is no failure here
+        with writer_lock(store.folder), store.database().transaction(write=True) as tables:
+            for name in _SCATTERED:
+                if len(tables[name]) <= _MOST_REFILLED:
+                    tables[name].refill()
         with store.read() as snapshot:
             version = snapshot.version
         _switch_if_at(version, store, store.database().copy_to(store.new_folder()))

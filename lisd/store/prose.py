@@ -19,14 +19,15 @@ _SHORT: Final = 3  # bytes
 _HASHED: Final = 1 << 26  # every hash is at least this, and every short spelling is less
 
 
-def word_traits(word: str, language: str) -> i32:
+def word_traits(word: str, language: str, stemmed: str = "") -> i32:
     """What is kept of each word, in one number: its class, and a hash of its stem.
 
     A short word without a term, such as `of` or the `x` of `x-ray`, may stand in a key phrase.
     Since nothing else leads from its id to its spelling, that takes the place of the hash.
+    `stemmed` is its stem, if that is at hand.
     """
     kind = word_class(word, language)
-    spelling = encode(word if kind < EMPTY else stem(word, language))
+    spelling = encode(word if kind < EMPTY else stemmed or stem(word, language))
     if kind < EMPTY and len(spelling) <= _SHORT:
         return i32(int.from_bytes(spelling) << _CLASS_BITS | kind)
     code = xxh32_intdigest(encode(language) + b" " + spelling) % _HASHED + _HASHED

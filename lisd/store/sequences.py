@@ -4,7 +4,7 @@
 The sequence has five sections. Within one, a gap separates runs that no phrase may span.
 """
 
-from typing import Final
+from typing import Final, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i32, i64
@@ -71,10 +71,6 @@ def main_words(sequence: bytes, section: i64) -> vec[i64]:
     return words
 
 
-def body_words(sequence: bytes) -> set[int]:
-    return {int(word) for word in main_words(sequence, BODY)}
-
-
 def body_sample(sequence: bytes) -> vec[i64]:
     """The words of a short body, or of a few evenly spaced passages of a long one."""
     end = section_bounds(sequence, BODY)[1]
@@ -93,6 +89,7 @@ def length(sequence: bytes) -> int:
     return len(words) - len(sections(words)[READINGS])
 
 
+@final
 class Tally:
     """Distinct numbers in order of appearance, and how often each came.
 
@@ -109,18 +106,26 @@ class Tally:
 
     def add(self, item: i64, count: i64) -> i64:
         """Returns the item's position."""
-        mask = len(self._slots) - 1
-        slot = (item * 2654435761 >> 11) & mask
-        while self._slots[slot]:
+        slot = self._slot(item)
+        if self._slots[slot]:
             position = i64(self._slots[slot]) - 1
-            if self.items[position] == item:
-                self.counts[position] += count
-                return position
-            slot = (slot + 1) & mask
+            self.counts[position] += count
+            return position
         self.items = append(self.items, item)
         self.counts = append(self.counts, count)
         self._slots[slot] = i32(len(self.items))
         return len(self.items) - 1
+
+    def position(self, item: i64) -> i64:
+        """-1 if it has not come."""
+        return i64(self._slots[self._slot(item)]) - 1
+
+    def _slot(self, item: i64) -> i64:
+        mask = len(self._slots) - 1
+        slot = (item * 2654435761 >> 11) & mask
+        while self._slots[slot] and self.items[i64(self._slots[slot]) - 1] != item:
+            slot = (slot + 1) & mask
+        return slot
 
 
 def count_words(words: vec[i64]) -> Tally:
@@ -136,17 +141,6 @@ def count_words(words: vec[i64]) -> Tally:
             position = tally.add(word, 0)
             if not (in_pieces or (section == READINGS and tally.counts[position])):
                 tally.counts[position] += 1
-    return tally
-
-
-def count_terms(sequence: bytes, term_of: Numbers) -> Tally:
-    """What a document is about: the frequency of each term in its body and title."""
-    body, title = main_words(sequence, BODY), main_words(sequence, TITLE)
-    tally = Tally(len(body) + len(title))
-    for words in (body, title):
-        for word in words:
-            if term_of.values[word]:
-                tally.add(i64(term_of.values[word]), 1)
     return tally
 
 

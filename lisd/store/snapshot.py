@@ -20,7 +20,7 @@ from lisd.store.numbers import Numbers
 from lisd.store.postings import Index
 from lisd.store.prose import Prose, ProseTable
 from lisd.store.quantities import Quantities
-from lisd.store.recurrences import Recurrences
+from lisd.store.recurrences import Loaded, Recurrences
 from lisd.store.subjects import Subjects
 from lisd.store.table import number_key
 from lisd.store.userdata import Facts, MarksTable
@@ -117,7 +117,7 @@ class Snapshot:
 
     @cached_property
     def recurrences(self) -> Recurrences:
-        return Recurrences(self._tables["recurrences"])
+        return Recurrences(self._tables["recurrences"], self.cached("recurrences", Loaded))
 
     @cached_property
     def key_terms(self) -> KeyTermTable:

@@ -2,6 +2,7 @@
 """One named LMDB database, as seen from one transaction."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from operator import itemgetter
 from typing import Any, Final
 
 import lmdb
@@ -79,10 +80,20 @@ class Table:
 
     def update(self, changes: Mapping[bytes, bytes]) -> None:
         """Write in key order. An empty value deletes its key."""
-        for key, value in changes.items():
-            if not value:
-                self.delete(key)
-        self.put_many([(key, value) for key in sorted(changes) if (value := changes[key])])
+        rows = []
+        for row in changes.items():
+            if row[1]:
+                rows.append(row)
+            else:
+                self.delete(row[0])
+        rows.sort(key=itemgetter(0))
+        self.put_many(rows)
+
+    def refill(self) -> None:
+        """Write the rows again in order. Those that came in none leave their pages a third empty."""
+        rows = list(self._transaction.cursor(self._database))
+        self.clear()
+        self._transaction.cursor(self._database).putmulti(rows, append=True)
 
     def clear(self) -> None:
         self._transaction.drop(self._database, delete=False)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from lisd.text import languages
 
 if TYPE_CHECKING:
-    from lisd.text.repair import StemEvidence
+    from lisd.text.repair.table import TableEvidence
 
 # Kinds of statement in the user's journal.
 SPLIT = "stems split"  # words
@@ -31,17 +31,17 @@ class Grouping:
         self._repair = repair
         self._statements = [statement for statement in statements if statement[0] in KINDS]
         self.overrides = [statement for statement in self._statements if statement[0] != COLLOCATES]
-        self._evidence: StemEvidence | None = None
+        self._evidence: TableEvidence | None = None
         self._aliases: dict[str, dict[str, str]] = {}
         self._by_stem: dict[str, dict[str, list[Statement]]] = {}
 
     @property
-    def evidence(self) -> StemEvidence | None:
+    def evidence(self) -> TableEvidence | None:
         if self._evidence is None and self._repair != "off":
             self._evidence = self._load_evidence()
         return self._evidence
 
-    def _load_evidence(self) -> StemEvidence:
+    def _load_evidence(self) -> TableEvidence:
         from lisd.text.repair.table import TableEvidence, table_evidence
 
         if self._repair == "table":
@@ -50,7 +50,10 @@ class Grouping:
         return TableEvidence(learned[-1] if learned else (), "they share few collocates")
 
     def stem(self, word: str, language: str) -> str:
-        stem = languages.stem(word, language)
+        return self.merged(languages.stem(word, language), language)
+
+    def merged(self, stem: str, language: str) -> str:
+        """That of the cluster which has the words with this stem."""
         return self._merged_stems(language).get(stem, stem) if self.overrides else stem
 
     def split(self, stem: str, words: list[str], language: str) -> list[list[str]]:
@@ -94,6 +97,8 @@ class Grouping:
     def _repaired(self, stem: str, words: list[str], language: str) -> list[list[str]]:
         if len(words) < 2 or language != "en" or self.evidence is None:
             return [words] if words else []
+        if not self.evidence.doubts(stem):
+            return [sorted(words)]
         from lisd.text.repair import split_cluster
 
         return split_cluster(stem, words, self.evidence)

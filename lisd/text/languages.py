@@ -32,6 +32,7 @@ _COMMONEST: Final = """
 """
 _ENGLISH: Final = frozenset(_COMMONEST.split())
 _PLAINLY_ENGLISH: Final = 4  # of those in a sample; Dutch and Danish share a few
+_ENGLISH_SPACING: Final = 130  # characters to a `the` or an `and`; English prose has about 75
 
 
 def detect(text: str) -> str:
@@ -64,6 +65,8 @@ def _is_foreign(word: str) -> bool:
 
 
 def _detect(text: str) -> str:
+    if text.count(" the ") + text.count(" and ") > max(len(text) // _ENGLISH_SPACING, 2):
+        return DEFAULT
     sample = _sample(text)
     if len(sample.encode()) < _FEWEST_BYTES or _is_plainly_english(sample):
         return DEFAULT

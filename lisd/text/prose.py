@@ -32,18 +32,23 @@ _CLOSES_CODE: Final = "({=_/"
 
 def inner_flags(chunk: str, words: list[tuple[int, int, str]]) -> bytes:
     """What a chunk without spaces tells of its words, each given with its start and end."""
-    gaps = [chunk[words[at - 1][1] : words[at][0]] for at in range(1, len(words))]
-    is_code = gaps.count("/") > 1 or any(not _CODE.isdisjoint(gap) for gap in gaps)
     flags = BytesWriter()
-    for (start, end, _), gap in zip(words, ["", *gaps], strict=False):
+    slashes: i64 = 0
+    is_code = False
+    before: i64 = -1  # where the last word ends
+    for start, end, _ in words:
         flag = _case(chunk, start, end)
-        if gap in _JOINERS:
-            flag |= JOINED
-        elif gap not in ("", "'"):
-            flag |= PAUSE
-        if is_code and shape(chunk[start]) != UNSPACED:
-            flag |= NOT_PROSE
+        if 0 <= before < start:
+            sign = chunk[before] if start == before + 1 else ""
+            flag |= JOINED if sign in _JOINERS else 0 if sign == "'" else PAUSE
+            slashes += i64(sign == "/")
+            for at in range(before, start):
+                is_code = is_code or chunk[at] in _CODE
         flags.append(u8(flag))
+        before = end
+    for index in range(len(words) if is_code or slashes > 1 else 0):
+        if shape(chunk[words[index][0]]) != UNSPACED:
+            flags[index] |= NOT_PROSE
     return flags.getvalue()
 
 

@@ -11,7 +11,7 @@ from functools import cache
 from itertools import pairwise
 from typing import Final
 
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from lisd.text.characters import MARK, SYMBOL, UNSPACED, lower, shape
 
@@ -61,7 +61,34 @@ def readings(text: str) -> tuple[list[Span], list[list[Span]]]:
 
 
 def _find(kinds: str) -> _Found:
-    return [(m.start(), m.end(), m.lastgroup) for m in _compiled(_WORD).finditer(kinds)]
+    """The pattern is tried only where more than a run of letters and digits may match."""
+    found: _Found = []
+    start: i64 = 0
+    while start < len(kinds):
+        end = start
+        while end < len(kinds) and _is_alphanumeric(ord(kinds[end])):
+            end += 1
+        if _may_go_on(kinds, start, end) and (match := _compiled(_WORD).match(kinds, start)):
+            end = match.end()
+            found.append((start, end, match.lastgroup))
+        elif end > start:
+            found.append((start, end, None))
+        start = max(end, start + 1)
+    return found
+
+
+def _is_alphanumeric(code: i32) -> bool:
+    return ord("a") <= code <= ord("z") or ord("A") <= code <= ord("Z") or 48 <= code <= 57
+
+
+def _may_go_on(kinds: str, start: i64, end: i64) -> bool:
+    """Whether `_WORD` may take the character after this run, which may be empty."""
+    following: i32 = ord(kinds[end]) if end < len(kinds) else 0
+    if end == start:
+        return following == ord(UNSPACED)
+    if following == ord(".") or following == ord(","):
+        return 48 <= ord(kinds[start]) <= 57
+    return following in (ord("'"), ord("#"), ord("+"), ord(MARK))
 
 
 def _main_reading(text: str, kinds: str, found: _Found) -> list[Span]:

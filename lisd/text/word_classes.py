@@ -53,21 +53,20 @@ CAPITAL_NOUNS: Final = "de"
 
 _DATA: Final = os.path.join(os.path.dirname(lisd.text.__file__), "data")
 _FILES: Final = ("wordnet_classes.txt", "word_classes.txt")  # the second corrects the first
-_LONGEST_ENDING: Final = 7
 _SHORTEST_ROOT: Final = 3
 
 
 def word_class(word: str, language: str) -> int:
     listed = _listed(language)
     if is_topical(word, language):
-        return class_among(listed, word, language)
+        return class_among(listed, _endings(language), word, language)
     if word[0].isdecimal():
         return NUMBER
     found = listed.get(word, FUNCTION)
     return found if found < EMPTY else FUNCTION
 
 
-def class_among(listed: dict[str, int], word: str, language: str) -> int:
+def class_among(listed: dict[str, int], endings: list[str], word: str, language: str) -> int:
     """Of a topical word. In English, one that is not listed is most likely a name."""
     if word in listed:
         return listed[word]
@@ -75,9 +74,9 @@ def class_among(listed: dict[str, int], word: str, language: str) -> int:
         for base in (word[:-1], _before_es(word)):
             if base in listed:
                 return OFTEN_NOUN if listed[base] == ADJECTIVE else listed[base]  # chemicals
-    for length in range(min(_LONGEST_ENDING, len(word) - _SHORTEST_ROOT), 0, -1):
-        if (found := listed.get("-" + word[-length:])) is not None:
-            return found
+    for ending in endings:
+        if word.endswith(ending) and len(word) - len(ending) >= _SHORTEST_ROOT:
+            return listed["-" + ending]
     return NOUN if language == DEFAULT else OFTEN_NOUN
 
 
@@ -86,6 +85,16 @@ def _before_es(word: str) -> str:
         return word[:-3] + "y"
     is_regular = word.endswith(("ses", "xes", "zes", "ches", "shes", "oes"))
     return word[:-2] if is_regular and len(word) > 4 else ""
+
+
+def endings_in(listed: dict[str, int]) -> list[str]:
+    """The longest first."""
+    return sorted([word[1:] for word in listed if word.startswith("-")], key=len, reverse=True)
+
+
+@cache
+def _endings(language: str) -> list[str]:
+    return endings_in(_listed(language))
 
 
 @cache

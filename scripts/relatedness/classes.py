@@ -58,13 +58,14 @@ def main() -> None:
     used = defaultdict(Counter, {word: uses(s) for word, s in read_senses(folder).items()})
     irregular = read_exceptions(folder)
     listed = dict(ENDINGS)
+    endings = classes.endings_in(listed)
     for word in sorted({*used, *irregular}, key=len):  # a singular comes before its plural
         bases = {base for base, part in irregular.get(word, ()) if part == "v"}
         bases |= {base for base, parts in possible_bases(word) if parts == "v"}
         as_form = 0 if word.endswith("s") else FORM_SHARE * sum(used[b]["v"] for b in bases)
         if word.isalpha() and is_topical(word, "en") and (used[word] or as_form):
             found = class_of(word, used[word], as_form)
-            if found != classes.class_among(listed, word, "en"):
+            if found != classes.class_among(listed, endings, word, "en"):
                 listed[word] = found
     lines = ["# Made from WordNet 3.0 by scripts/relatedness/classes.py. See WORDNET-NOTICE.txt."]
     for name, number in classes.NAMES.items():

@@ -25,7 +25,8 @@ def test_a_file_with_too_many_words_is_found_by_its_name_and_beginning(home):
 
 def test_the_words_of_a_very_long_text_are_all_kept(monkeypatch):
     monkeypatch.setattr(abridging, "MOST_CHARACTERS", 1 << 16)
-    content, reason = abridging.abridged(Content("all is well\n" * 40_000 + "at last", "log"))
+    log = Content("all is well\n" * 40_000 + "at last", "log")
+    content, _, reason = abridging.analysed(log, "")
     assert reason.cause is Cause.ABRIDGED
     assert (len(content.text), content.aside.split()) == (1 << 16, ["at", "last"])
 

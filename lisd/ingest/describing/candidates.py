@@ -20,8 +20,7 @@ from lisd.store.key_phrases import LONGEST_PHRASE
 from lisd.store.prose import Prose, class_in
 from lisd.store.recurrences import Recurrences
 from lisd.store.sequences import Tally
-from lisd.store.snapshot import Snapshot
-from lisd.text.prose import HEADING, JOINED, NOT_PROSE, PAUSE, QUOTED
+from lisd.text.prose import HEADING, JOINED, PAUSE, QUOTED
 from lisd.text.word_classes import EMPTY, GERUND, NOUN_FIRST, VAGUE
 
 _OPENING: Final = 400  # words; after them, a phrase that comes only once is not worth counting
@@ -201,14 +200,3 @@ def count_recurrences(prose: Prose, recurrences: Recurrences, step: i64) -> None
             keys.add(phrases.tally.items[index] >> 1, 1)
     for key in keys.items:
         recurrences.shift(key, step)
-
-
-def prose_terms(snapshot: Snapshot, document: int) -> Tally:
-    """How often each term stands in a document's title and prose, outside boilerplate."""
-    prose = snapshot.prose_of(document)
-    left_out, tally = boilerplate(prose, snapshot.recurrences), Tally(len(prose.terms))
-    for at in range(len(prose.terms)):
-        is_telling = prose.terms[at] > 0 and class_in(prose.traits[at]) != EMPTY
-        if is_telling and not left_out[at] and not prose.flags[at] & NOT_PROSE:
-            tally.add(prose.terms[at], 1)
-    return tally

@@ -12,7 +12,7 @@ from lisd.ingest.describing.hidden import Hidden
 from lisd.ingest.describing.stretches import LONG_TEXT, phrase_key
 from lisd.model.best import best
 from lisd.store.attributes import term_attribute
-from lisd.store.key_phrases import NewPhrases
+from lisd.store.key_phrases import NewPhrases, pack_units
 from lisd.store.key_terms import KeyTerms, key_terms_from
 from lisd.store.prose import Prose, stem_in
 from lisd.store.snapshot import Snapshot
@@ -126,15 +126,16 @@ class Chooser:
     def _attribute(self, prose: Prose, start: i64, length: i64) -> int:
         if length == 1:
             return term_attribute(prose.terms[start])
-        places = range(start, start + length)
-        units = tuple([int(prose.terms[at] or -stem_in(prose.traits[at])) for at in places])
+        end = start + length
+        units = pack_units(
+            vec[i64]([prose.terms[at] or -stem_in(prose.traits[at]) for at in range(start, end)])
+        )
         attribute = self._new_phrases.attributes.get(units)
         if attribute is None and self._has_stored_phrases:
-            attribute = self._stored_phrases.attribute(units)
+            attribute = self._stored_phrases.attribute_of_packed(units)
         if attribute is None:
-            words = [int(prose.words[at]) for at in places]
-            joined = [bool(prose.flags[at] & JOINED) for at in places]
-            attribute = self._new_phrases.add(units, words, joined)
+            joined = [bool(prose.flags[at] & JOINED) for at in range(start, end)]
+            attribute = self._new_phrases.add(units, prose.words[start:end], joined)
         return attribute
 
     def _entailed(self, prose: Prose, start: i64, length: i64) -> list[int]:

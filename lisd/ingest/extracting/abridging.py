@@ -6,6 +6,7 @@ or encoded data has millions, and nobody looks for them all.
 
 from dataclasses import replace
 
+from lisd.ingest.extracting.analysis import Analysis, analysis_of
 from lisd.model.reasons import Cause, Reason
 from lisd.model.values import Outline
 from lisd.readers.content import Content
@@ -17,10 +18,19 @@ _STEP = 1 << 15  # characters
 _HARMLESS = 3 * MOST_WORDS  # characters, in which so many distinct words have no room
 
 
-def abridged(content: Content) -> tuple[Content, Reason | None]:
+def analysed(content: Content, name: str) -> tuple[Content, Analysis, Reason | None]:
+    """As much of it as is indexed, and why that is not all. `name` is as for `analysis_of`."""
+    length = len(content.text) + len(content.aside)
+    if length <= MOST_CHARACTERS // 3:  # a longer text most likely has too many words
+        analysis = analysis_of(content, name)
+        if length <= _HARMLESS or len(set(b"".join(analysis.spellings).split())) < MOST_WORDS:
+            return content, analysis, None
+    content, reason = _abridged(content)
+    return content, analysis_of(content, name), reason
+
+
+def _abridged(content: Content) -> tuple[Content, Reason | None]:
     text, aside = content.text, content.aside
-    if len(text) + len(aside) <= _HARMLESS:
-        return content, None
     met: set[str] = set()
     end, late = _take(text, met)
     aside_end, _ = _take(aside[:MOST_CHARACTERS], met)

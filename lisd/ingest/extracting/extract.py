@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from xxhash import xxh3_128, xxh3_128_digest
 
-from lisd.ingest.extracting.abridging import abridged
-from lisd.ingest.extracting.analysis import Analysis, analysis_of, file_name
+from lisd.ingest.extracting.abridging import analysed
+from lisd.ingest.extracting.analysis import Analysis, file_name
 from lisd.ingest.extracting.naming import implied_title, searched_name
 from lisd.model.reasons import Cause, Reason, UnreadableError
 from lisd.model.tags import clean_tag, distinct
@@ -99,9 +99,9 @@ def textless(job: Job, reason: Reason) -> Extract:
 
 def _extract(job: Job, content: Content) -> Extract:
     member = job.part.file_name if job.part else ""
-    content, reason = abridged(content)
     if not content.title and (title := implied_title(job.path, member, content.type)):
         content = replace(content, title=title)
+    content, analysis, reason = analysed(content, searched_name(job.path, member))
     date, source = with_name(*stated_date(content), member if job.part else file_name(job.path))
     size = FieldValue("size", float(job.size), "file")
     return Extract(
@@ -116,7 +116,7 @@ def _extract(job: Job, content: Content) -> Extract:
         (*(job.recognised or ()), *content.pictures),
         content.pictures,
         reason or _lack(content, bool(job.recognised)),
-        analysis_of(content, searched_name(job.path, member)),
+        analysis,
         pack_text(content.text, content.outline, content.aside),
     )
 

@@ -81,20 +81,18 @@ class Vectors:
 class Centroids:
     def __init__(self, centroids: list[dict[int, int]]) -> None:
         self._count: i64 = len(centroids)
-        self._rows: dict[int, int] = {}  # for each term, where its weights start
-        for centroid in centroids:
-            for term in centroid:
-                self._rows.setdefault(term, len(self._rows) * len(centroids))
-        self._weights = vec[float]([0.0] * (len(self._rows) * len(centroids)))
+        self._terms = Tally(sum([len(centroid) for centroid in centroids]))
+        rows = [[self._terms.add(term, 1) for term in centroid] for centroid in centroids]
+        self._weights = vec[float]([0.0] * (len(self._terms.items) * len(centroids)))
         for number, centroid in enumerate(centroids):
-            for term, weight in centroid.items():
-                self._weights[self._rows[term] + number] = float(weight)
+            for row, weight in zip(rows[number], centroid.values()):  # noqa: B905
+                self._weights[row * self._count + number] = float(weight)
 
     def nearest(self, vector: Vector) -> int | None:
         """Its position in the list. None if the vector has no term in common with any."""
         scores, weights = vec[float]([0.0] * self._count), self._weights
         for index in range(len(vector.terms)):
-            row: i64 = self._rows.get(vector.terms[index], -1)
+            row = self._terms.position(vector.terms[index]) * self._count
             if row >= 0:
                 weight = vector.weights[index]
                 for number in range(self._count):

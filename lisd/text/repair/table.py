@@ -14,7 +14,6 @@ Hall's verdicts are kept in the same form, with a word to each family. A fourth 
 
 import os
 import re
-from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, replace
 from functools import cache
@@ -42,14 +41,17 @@ class TableEvidence:
     """Relatedness as the lines of a table give it."""
 
     def __init__(self, lines: Sequence[str], why_unrelated: str) -> None:
-        self._lines = lines
+        self._lines = {line[: line.find("\t")]: line for line in lines}
         self._unrelated = Judgement(False, why_unrelated)
 
+    def doubts(self, stem: str) -> bool:
+        """Whether it has anything to say of this stem's words."""
+        return stem in self._lines
+
     def judge(self, stem: str, words: Sequence[str]) -> Mapping[Pair, Judgement]:
-        at = bisect_left(self._lines, stem)
-        if at == len(self._lines) or not self._lines[at].startswith(stem + "\t"):
+        if not self.doubts(stem):
             return {}
-        _, listed, linked, *scored = self._lines[at].split("\t")
+        _, listed, linked, *scored = self._lines[stem].split("\t")
         numbers = {w: n for n, family in enumerate(listed.split()) for w in family.split(",")}
         families = {w: n for w in words if (n := family_of(w, numbers)) is not None}
         if len(set(families.values())) < 2:
