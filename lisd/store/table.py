@@ -90,7 +90,7 @@ class Table:
         self.put_many(rows)
 
     def refill(self) -> None:
-        """Write the rows again in order. Those that came in none leave their pages a third empty."""
+        """Write the rows again in order, which fills their pages."""
         rows = list(self._transaction.cursor(self._database))
         self.clear()
         self._transaction.cursor(self._database).putmulti(rows, append=True)
