@@ -87,7 +87,8 @@ class _Texts:
     def candidates(self, pieces: list[bytes]) -> set[bytes]:
         """Those with the rarest of the pieces."""
         piece = min(pieces, key=self._directory.count) if len(pieces) > 1 else pieces[0]
-        return self._cut.union(self._directory.having(piece))
+        directory = self._directory
+        return self._cut.union([directory.key(number) for number in directory.having(piece)])
 
 
 class ColumnCache:

@@ -7,7 +7,8 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from lisd.store.sequences import BODY, NEXT_SECTION, section_bounds
-from lisd.store.varints import number_at, pack_one
+from lisd.store.sieve import next_pair, sieve_of
+from lisd.store.varints import number_at, start_of
 
 MOST_PLACES: Final = 62  # of all phrases together: each takes a bit of a machine word
 
@@ -53,8 +54,6 @@ class Finder:
 
     def __init__(self, phrases: list[list[list[int]]]) -> None:
         self._places_of: dict[int, int] = {}
-        self._opens = vec[bool]([False] * 256)  # the words' first bytes rule most others out
-        self._opens[pack_one(NEXT_SECTION)[0]] = True
         self._firsts: i64 = 0
         self._lasts = vec[i64]()
         self._lengths = vec[i64]()
@@ -67,14 +66,14 @@ class Finder:
             for words in places:
                 for word in words:
                     self._places_of[word] = self._places_of.get(word, 0) | 1 << used
-                    self._opens[pack_one(word)[0]] = True
                 used += 1
             self._lasts = append(self._lasts, 1 << (used - 1))
             self._lengths = append(self._lengths, len(places))
+        self._sieve = sieve_of([NEXT_SECTION, *self._places_of])
 
     def find(self, sequence: bytes, section: i64) -> Occurrences:
         """Each occurrence starts and ends at the number of a word in the section."""
-        found, opens = Occurrences(), self._opens
+        found, sieve, pair = Occurrences(), self._sieve, i64(0)
         # Seeking the body's end beforehand would take longer than the whole pass.
         start: i64 = 0 if section == BODY else section_bounds(sequence, section)[0]
         number: i64 = 0
@@ -82,8 +81,9 @@ class Finder:
         reached: i64 = 0  # the places up to which the words before `following` are a phrase's
         for position in range(start, i64(len(sequence))):
             byte = i64(sequence[position])
-            if opens[byte] and (position == start or sequence[position - 1] < 128):
-                word = number_at(sequence, position)[0]
+            pair = next_pair(pair, byte)
+            if sieve[pair]:
+                word = number_at(sequence, start_of(sequence, position))[0]
                 if word == NEXT_SECTION:
                     break
                 places: i64 = self._places_of.get(word, 0)

@@ -7,7 +7,8 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from lisd.store.sequences import section_bounds
-from lisd.store.varints import number_at, pack_one, start_of
+from lisd.store.sieve import next_pair, sieve_of
+from lisd.store.varints import number_at, start_of
 
 
 @final
@@ -32,9 +33,7 @@ class Phrase:
     def __init__(self, places: list[list[int]], rarest: int, section: int | None) -> None:
         self._places = [_Place(words) for words in places]
         self._rarest: i64 = rarest
-        self._opens = vec[bool]([False] * 256)  # the first bytes of the rarest place's words
-        for word in places[rarest]:
-            self._opens[pack_one(word)[0]] = True
+        self._sieve = sieve_of(places[rarest])
         self._section = section
 
     def occurs_in(self, sequence: bytes) -> bool:
@@ -43,14 +42,10 @@ class Phrase:
         section = self._section
         if section is not None:
             start, end = section_bounds(sequence, section)
-        opens, rarest = self._opens, self._places[self._rarest]
+        sieve, pair = self._sieve, i64(0)
         for position in range(start, end):
-            if (
-                opens[i64(sequence[position])]
-                and (position == 0 or sequence[position - 1] < 128)
-                and rarest.allows(number_at(sequence, position)[0])
-                and self._stands_around(sequence, position)
-            ):
+            pair = next_pair(pair, i64(sequence[position]))
+            if sieve[pair] and self._stands_around(sequence, start_of(sequence, position)):
                 return True
         return False
 

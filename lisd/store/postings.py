@@ -48,20 +48,23 @@ class Index:
 
         Most are rare. So a word is not sought in a chunk of only older words, nor after its last.
         """
-        found, unseen = Postings(), frequency.values[:]
-        waiting = sorted(words, reverse=True)
+        found, spread = Postings(), frequency.values
+        unseen, waiting = spread[:], sorted(words, reverse=True)
         sought: list[int] = []
         for chunk in self.chunks():
             last_key = self._table.last_key_before((chunk + 1).to_bytes(2))
-            while waiting and last_key and waiting[-1] <= key_word(last_key):
+            older, newest = len(sought), key_word(last_key) if last_key else -1
+            while waiting and waiting[-1] <= newest:
                 sought.append(waiting.pop())
-            records = self._table.get_many(keys(sought, BODY, [chunk]))
+            records = self._table.get_many(keys(sought, field, [chunk]))
+            found.add(records)
             for key, entries in records:
                 unseen[key_word(key)] -= entry_count(entries)
-            if field != BODY:
-                present = [key_word(key) for key, _ in records]
-                records = self._table.get_many(keys(present, field, [chunk]))
-            found.add(records)
+            if field != BODY:  # a word that is elsewhere in its documents may be at its end, too
+                unsure = [word for word in sought[older:] if unseen[word] > 0]
+                for key, entries in self._table.get_many(keys(unsure, BODY, [chunk])):
+                    if entry_count(entries) == spread[key_word(key)]:
+                        unseen[key_word(key)] = 0
             sought = [word for word in sought if unseen[word] > 0]
         return found
 

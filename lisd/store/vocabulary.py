@@ -9,20 +9,19 @@ from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple, final
 
 from librt.strings import read_u32_be
-from mypy_extensions import i64
+from librt.vecs import vec
+from mypy_extensions import i32
 
 from lisd.store.database import Tables
 from lisd.store.directory import Directory
 from lisd.store.numbers import Numbers
 from lisd.store.prose import class_in
 from lisd.store.records import BadRecordError, encode, pack, unpack
+from lisd.store.spellings import Matching, Spellings
 from lisd.store.table import bounded, number_key, searchable
 from lisd.text.word_classes import SELDOM_NOUN
 
 _NOUN_BONUS: Final = 4  # enough for `reply` to beat `replied`, but not `crudes` to beat `crude`
-
-Spellings = dict[int, str]
-"""Words of the library, by id."""
 
 
 @final
@@ -48,11 +47,18 @@ def word_key(folded: str, language: str, spelling: str) -> bytes:
     return b"%b\0%b\0%b" % (bounded(encode(folded)), language.encode(), accented)
 
 
-def _folded_end(key: bytes) -> i64:
-    end: i64 = 0
-    while key[end]:
-        end += 1
-    return end
+def _spelling(key: bytes) -> str:
+    folded, _, accented = key.split(b"\0")
+    return (accented or folded).decode("utf-8", "ignore")
+
+
+@final
+class WordList:
+    """Every word's key, and the ids that have been looked up."""
+
+    def __init__(self, keys: Iterable[bytes]) -> None:
+        self.directory = Directory(keys)
+        self.ids = vec[i32]([0] * len(self.directory))
 
 
 def _stem_key(language: str, stem: str) -> bytes:
@@ -80,29 +86,32 @@ class Vocabulary:
 
     def completions(self, folded: str) -> Spellings:
         """The words of `starting`, made faster: a prefix may have 100,000."""
-        return self._spellings(self._tables["words"].scan(searchable(encode(folded))))
-
-    def directory(self) -> Directory:
-        """It reads every word's key: an index of endings would cost each bulk load far more."""
-        return Directory(self._tables["words"].all_keys())
-
-    def ending(self, folded: str, directory: Directory) -> Spellings:
-        return self.containing(folded + "\0", directory)
-
-    def containing(self, folded: str, directory: Directory) -> Spellings:
-        piece = encode(folded)
-        keys = [key for key in directory.having(piece) if piece in key[: _folded_end(key) + 1]]
-        return self._spellings(self._tables["words"].get_many(keys))
-
-    def _spellings(self, rows: Iterable[tuple[bytes, bytes]]) -> Spellings:
-        """Of the words in use."""
-        frequency, found = self.frequency.values, {}
-        for key, value in rows:
+        frequency = self.frequency.values
+        ids: list[int] = []
+        keys: list[bytes] = []
+        for key, value in self._tables["words"].scan(searchable(encode(folded))):
             if frequency[word := int(read_u32_be(value, 0))]:
-                is_accented = key[len(key) - 1] != 0
-                spelling = key.rpartition(b"\0")[2] if is_accented else key[: _folded_end(key)]
-                found[word] = spelling.decode("utf-8", "ignore")
-        return found
+                ids.append(word)
+                keys.append(key)
+        return Matching(ids, lambda position: _spelling(keys[position]), " " + folded)
+
+    def word_list(self) -> WordList:
+        """It reads every word's key: an index of endings would cost each bulk load far more."""
+        return WordList(self._tables["words"].all_keys())
+
+    def containing(self, piece: str, words: WordList) -> Spellings:
+        """A space after the folded piece stands for a word's end."""
+        frequency, get = self.frequency.values, self._tables["words"].get
+        directory, known = words.directory, words.ids
+        ids: list[int] = []
+        numbers: list[int] = []
+        for number in directory.having(encode(piece.replace(" ", "\0")), 0):
+            if not known[number]:
+                known[number] = i32(read_u32_be(get(directory.key(number)) or b"", 0))
+            if frequency[word := int(known[number])]:
+                ids.append(word)
+                numbers.append(number)
+        return Matching(ids, lambda position: _spelling(directory.key(numbers[position])), piece)
 
     def _in_use(self, prefix: bytes) -> Iterator[Word]:
         frequency = self.frequency

@@ -4,7 +4,7 @@
 from lisd.query.language.syntax import Node, Value, Words, sought
 from lisd.query.search.evaluate import Evaluator
 from lisd.store.attributes import term_attribute
-from lisd.text.words import words
+from lisd.text.words import fold, words
 
 
 def words_of(topic: Value) -> list[str]:
@@ -38,11 +38,11 @@ class QueryWords:
                 self._spellings.update(record.words)
 
     def _add_completions(self, prefix: Words, evaluator: Evaluator) -> None:
-        completions = list(evaluator.places(prefix)[-1][0].values())
-        if completions:
-            shortest = min(completions, key=len)
-            if all(word.startswith(shortest) for word in completions):
-                self._add([shortest])
+        completions = evaluator.places(prefix)[-1][0]
+        if completions.ids:
+            first, last = completions.spell(0), completions.spell(len(completions) - 1)
+            if fold(last).startswith(fold(first)):  # and so do all between them
+                self._add([first])
 
     def restate(self, attribute: int) -> bool:
         """Whether a key term has no other words."""

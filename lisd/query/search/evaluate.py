@@ -22,7 +22,7 @@ from lisd.store.columns import AUTOMATIC
 from lisd.store.phrases import Phrase
 from lisd.store.postings import document_set
 from lisd.store.snapshot import Snapshot
-from lisd.store.vocabulary import Spellings
+from lisd.store.spellings import Spellings
 
 _SECTIONS: Final = {
     "": sequences.BODY,
@@ -65,16 +65,15 @@ class Evaluator(Scope):
             terms, section = self.terms, _SECTIONS[node.field]
             last = {
                 "stem": terms.stemmed,
-                "exact": terms.exact,
+                "exact": terms.as_written,
                 "prefix": terms.starting,
                 "suffix": terms.ending,
                 "infix": terms.containing,
             }
-            matches = [*map(terms.exact, node.words[:-1]), last[node.match](node.words[-1])]
+            matches = [*map(terms.as_written, node.words[:-1]), last[node.match](node.words[-1])]
             whole = node.match == "exact" and len(node.words) == 1
             self._places[node] = [
-                (words, postings_of(self.snapshot, list(words), section, whole))
-                for words in matches
+                (words, postings_of(self.snapshot, words.ids, section, whole)) for words in matches
             ]
         return self._places[node]
 
@@ -106,7 +105,7 @@ class Evaluator(Scope):
             return candidates
         section = _SECTIONS[node.field] if node.field else None
         sizes = [len(found.documents) for _, found in places]
-        phrase = Phrase([list(words) for words, _ in places], sizes.index(min(sizes)), section)
+        phrase = Phrase([words.ids for words, _ in places], sizes.index(min(sizes)), section)
         return BitMap(self.snapshot.documents.having(phrase, candidates))
 
     def _value(self, node: Value) -> BitMap:

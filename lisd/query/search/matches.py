@@ -10,6 +10,7 @@ from mypy_extensions import i64
 from lisd.model.values import Span
 from lisd.query.search.wanted import WantedPhrases
 from lisd.store.occurrences import Occurrences
+from lisd.store.spellings import Spellings
 from lisd.text.words import analyse, fold, spans
 
 _MOST_SPELLINGS: Final = 64  # of one place, to be searched for one by one
@@ -41,17 +42,17 @@ class _Needle:
         self.text = text
         self.place = place
         self.endings: list[str] = []
-        self.words: set[str] = set()  # instead of endings: the whole words that hold the letters
+        self.words: Spellings | None = None  # instead of endings: the whole words
 
     def word_at(self, text: str, start: i64) -> tuple[i64, i64]:
         """The word around the letters at `start`. It ends at zero if it is none of those sought."""
         end: i64 = start + len(self.text)
-        if self.words:
+        if self.words is not None:
             while _continues(text, start - 1):
                 start -= 1
             while _continues(text, end):
                 end += 1
-            return start, end if text[start:end] in self.words else 0
+            return start, end if self.words.has(text[start:end]) else 0
         if not (_continues(text, start - 1) and _continues(text, start)):
             for ending in self.endings:
                 last: i64 = end + len(ending)
@@ -62,14 +63,14 @@ class _Needle:
         return start, 0
 
 
-def _needles_of(spellings: set[str], typed: str, place: int) -> list[_Needle]:
+def _needles_of(spellings: Spellings, typed: str, place: int) -> list[_Needle]:
     """One search for `export` also finds `exports` and `exported`."""
     if len(spellings) > _MOST_SPELLINGS:
         needle = _Needle(typed, place)
         needle.words = spellings
         return [needle]
     needles: list[_Needle] = []
-    for spelling in sorted(spellings):
+    for spelling in sorted(spellings.texts()):
         if not (needles and spelling.startswith(needles[-1].text)):
             needles.append(_Needle(spelling, place))
         needles[-1].endings.insert(0, spelling[len(needles[-1].text) :])  # `c++` before `c`
@@ -112,15 +113,15 @@ def _letters(text: str) -> str:
 @final
 class Matcher:
     def __init__(self, wanted: WantedPhrases) -> None:
-        self._spellings: list[set[str]] = []  # by place, as are the next two
+        self._spellings: list[Spellings] = []  # by place, as are the next two
         self._phrase: list[int] = []
         self._opens: list[bool] = []
         self._needles: list[_Needle] = []
+        self._places: dict[str, list[int]] = {}  # of each word that has been read
         self._typed = wanted.typed
         for phrase, places in enumerate(wanted.places):
             for index in range(len(places) - 1, -1, -1):
-                spellings = set(places[index].values())
-                typed = wanted.typed[phrase][index]
+                spellings, typed = places[index], wanted.typed[phrase][index]
                 self._needles += _needles_of(spellings, typed, len(self._phrase))
                 self._spellings.append(spellings)
                 self._phrase.append(phrase)
@@ -136,25 +137,33 @@ class Matcher:
         Finding words' positions takes ten times as long as listing the words. So it is done only
         for those parts of the text in which the quick way has counted another number of them.
         """
-        places: dict[str, list[int]] = {}
-        for place, spellings in enumerate(self._spellings):
-            for spelling in spellings:
-                places.setdefault(spelling, []).append(place)
         searched = self._searched(text)
         words: list[_Word] = []
         start, first = 0, 0
-        while places and start < len(text):
+        while self._spellings and start < len(text):
             end = _part_end(text, start)
             part, last = text[start:end], bisect_left(searched, (end,))
             main, others = analyse(part)
-            count = sum([len(places[word]) for word in (main + others).split() if word in places])
+            count = sum([len(self._places_of(word)) for word in (main + others).split()])
             if count == last - first:
                 words += searched[first:last]
             else:
-                found = [span for span in spans(part) if span[2] in places]
-                words += sorted([(start + a, start + b, p) for a, b, w in found for p in places[w]])
+                words += sorted(
+                    [
+                        (start + a, start + b, p)
+                        for a, b, w in spans(part)
+                        for p in self._places_of(w)
+                    ]
+                )
             start, first = end, last
         return self._phrases(text, words)
+
+    def _places_of(self, word: str) -> list[int]:
+        places = self._places.get(word)
+        if places is None:
+            places = [at for at, spellings in enumerate(self._spellings) if spellings.has(word)]
+            self._places[word] = places
+        return places
 
     def may_hold(self, text: str, phrase: int) -> bool:
         """Whether a phrase's letters stand in a row, whatever parts or joins its words."""

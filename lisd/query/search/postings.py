@@ -10,7 +10,8 @@ from lisd.store.sequences import BODY
 from lisd.store.snapshot import Snapshot
 
 _MOST_COUNTED: Final = 250
-_WORDS_PER_LOOKUP = 40  # so many of a text are read in the time of one lookup
+_WORDS_PER_LOOKUP = 150  # so many of a text are read in the time of one lookup
+_WORDS_PER_FETCH: Final = 200  # and so many in the time that it takes to fetch the text
 
 
 def postings_of(snapshot: Snapshot, words: list[int], field: int, whole: bool = False) -> Postings:
@@ -23,15 +24,19 @@ def postings_of(snapshot: Snapshot, words: list[int], field: int, whole: bool = 
     if len(words) <= _MOST_COUNTED:
         return index.postings(words, field, whole)
     spread = frequency.values
-    floor = sorted([int(spread[word]) for word in words], reverse=True)[_MOST_COUNTED]
-    found = index.postings([word for word in words if spread[word] > floor], field)
+    repeated = sorted([int(spread[word]) for word in words if spread[word] > 1], reverse=True)
+    floor = repeated[_MOST_COUNTED] if len(repeated) > _MOST_COUNTED else 1
+    common = [word for word in words if spread[word] > floor]
     rare = [word for word in words if spread[word] <= floor]
-    left, lengths = snapshot.everything - document_set(found), snapshot.lengths
-    chunks = len(index.chunks())
-    lookups = sum([chunks if spread[word] > 1 else 1 for word in rare])
-    if sum([lengths[document] for document in left]) < lookups * _WORDS_PER_LOOKUP:
+    found = index.postings(common, field)
+    left, lengths = snapshot.everything - document_set(found), snapshot.lengths.values
+    unread: list[int] = left.to_array().tolist()
+    lookups = len(rare) + (len(repeated) - len(common)) * (len(index.chunks()) - 1)
+    reading = sum([int(lengths[document]) + _WORDS_PER_FETCH for document in unread])
+    if reading < lookups * _WORDS_PER_LOOKUP:
         phrase = Phrase([rare], 0, None if field == BODY else field)
-        found.add_once(snapshot.documents.having(phrase, left))
+        found.add_once(snapshot.documents.having(phrase, unread))
     else:
-        found.add_once(left & document_set(index.postings_of_many(rare, field, frequency)))
+        having = document_set(index.postings_of_many(rare, field, frequency))
+        found.add_once((left & having).to_array())
     return found

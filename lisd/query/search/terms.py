@@ -5,10 +5,10 @@ from itertools import product
 
 from lisd.query.language.syntax import Value
 from lisd.store.attributes import is_tag, term_attribute
-from lisd.store.directory import Directory
 from lisd.store.key_phrases import LONGEST_PHRASE, unit_without_term
 from lisd.store.snapshot import Snapshot
-from lisd.store.vocabulary import Spellings, Term, Word
+from lisd.store.spellings import Listed, Spellings
+from lisd.store.vocabulary import Term, Word, WordList
 from lisd.text.languages import is_topical, stop_word_forms
 from lisd.text.words import fold, words
 
@@ -29,20 +29,23 @@ class Terms:
             self._words[word] = self._vocabulary.spelled(fold(word))
         return self._words[word]
 
-    def exact(self, word: str) -> Spellings:
+    def exact(self, word: str) -> dict[int, str]:
         return {found.id: found.spelling for found in self._spelled(word)}
+
+    def as_written(self, word: str) -> Spellings:
+        return Listed(self.exact(word))
 
     def starting(self, prefix: str) -> Spellings:
         return self._vocabulary.completions(fold(prefix))
 
     def ending(self, suffix: str) -> Spellings:
-        return self._vocabulary.ending(fold(suffix), self._directory())
+        return self._vocabulary.containing(fold(suffix) + " ", self._word_list())
 
     def containing(self, piece: str) -> Spellings:
-        return self._vocabulary.containing(fold(piece), self._directory())
+        return self._vocabulary.containing(fold(piece), self._word_list())
 
-    def _directory(self) -> Directory:
-        return self._snapshot.cached("directory of words", self._vocabulary.directory)
+    def _word_list(self) -> WordList:
+        return self._snapshot.cached("word list", self._vocabulary.word_list)
 
     def stemmed(self, word: str) -> Spellings:
         """The word's own form, and its group in each language."""
@@ -50,7 +53,7 @@ class Terms:
         spellings = self.exact(word) | {found: text for group in groups for text, found in group}
         for form in stop_word_forms(word, "en"):
             spellings |= self.exact(form)
-        return spellings
+        return Listed(spellings)
 
     def of(self, word: str) -> dict[int, Term]:
         if word not in self._found:

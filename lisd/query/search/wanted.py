@@ -7,7 +7,7 @@ from lisd.query.language.syntax import Node, Words, sought
 from lisd.query.search.evaluate import Evaluator
 from lisd.query.search.scoring import idf
 from lisd.store.occurrences import MOST_PLACES, Finder, Occurrences
-from lisd.store.vocabulary import Spellings
+from lisd.store.spellings import Spellings
 
 
 def ranking_words(node: Node) -> list[Words]:
@@ -44,16 +44,21 @@ class WantedPhrases:
         room = MOST_PLACES
         for weight, typed, spellings in sorted(phrases, key=lambda phrase: -phrase[0]):
             fits = len(spellings) <= room or not self.places
-            if fits and all(spellings) and spellings not in self.places:  # `wing wings` is one
+            if fits and all(spellings) and not self._has(spellings):
                 self.weights.append(weight)
                 self.typed.append(typed)
                 self.places.append(spellings)
                 room -= len(spellings)
+
+    def _has(self, phrase: list[Spellings]) -> bool:
+        """`wing wings` asks for one phrase."""
+        alike = [other for other in self.places if len(other) == len(phrase)]
+        return any(all(map(Spellings.is_same, phrase, other)) for other in alike)
 
     def __len__(self) -> int:
         return len(self.weights)
 
     def in_sequence(self, sequence: bytes, section: int) -> Occurrences:
         if self._finder is None:
-            self._finder = Finder([[list(words) for words in phrase] for phrase in self.places])
+            self._finder = Finder([[words.ids for words in phrase] for phrase in self.places])
         return self._finder.find(sequence, section)
