@@ -71,16 +71,16 @@ class Refiner:
         terms, own = self._evaluator.terms, QueryWords(self._evaluator, self._node)
         unwanted = list(own.attributes)
         while True:  # choosing again lets other topics cover the hits of one that is dropped
-            shared, topics = divide(self._evaluator.snapshot, self._hits, most + _SPARE, unwanted)
-            named = [a for topic in topics[:most] for a in (topic.attribute, *topic.twins)]
+            found = divide(self._evaluator.snapshot, self._hits, most, unwanted, _SPARE)
+            named = [a for topic in found.best for a in (topic.attribute, *topic.twins)]
             restating = [attribute for attribute in named if own.restate(attribute)]
             if not restating:
                 break
             unwanted += restating
-        self.shared += [terms.name(attribute) for attribute in shared]
+        self.shared += [terms.name(attribute) for attribute in found.shared]
         self.said.update([terms.name(attribute) for attribute in named])
-        self.spare_topics = [t.attribute for t in topics[most:] if not own.restate(t.attribute)]
-        offered = [topic for topic in topics[:most] if len(topic.documents) < len(self._hits)]
+        self.spare_topics = [attribute for attribute in found.spare if not own.restate(attribute)]
+        offered = [topic for topic in found.best if len(topic.documents) < len(self._hits)]
         offered.sort(key=lambda topic: -len(topic.documents))
         for topic in offered:
             add = to_text(terms.name(topic.attribute))

@@ -176,7 +176,7 @@ class _View:
     def lower_covers(self, intent: Intent) -> Iterator[Intent]:
         """Only upper covers are stored, so these are reached by climbing from topics and tags."""
         evaluator, hits = self._evaluator, self.hits(intent)
-        _, topics = divide(evaluator.snapshot, hits, 2 * _MOST_IN_A_ROW, list(intent))
+        topics = divide(evaluator.snapshot, hits, 2 * _MOST_IN_A_ROW, list(intent)).best
         tags = BUILT_IN["tag"].logics[0].divide(evaluator, hits, "", _MOST_TAGS).steps
         leads = [
             *(t.attribute for t in topics),
