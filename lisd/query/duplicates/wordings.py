@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from pyroaring import BitMap
 
-from lisd.store.shingles import shingles
+from lisd.store.shingles import Sketch, shingles
 from lisd.store.snapshot import Snapshot
 
 _OVERLAP = 0.7  # of four-word shingles, as Jaccard's index: about one word in twenty has changed
@@ -24,10 +24,13 @@ _WORDS_PER_BLANK = 4  # with more, the prose was edited
 class Wordings:
     def __init__(self, snapshot: Snapshot) -> None:
         self._documents = snapshot.documents
+        self._sketch = cache(self._read_sketch)
         self._shingles = lru_cache(_REMEMBERED)(self._read_shingles)
         self._tokens = lru_cache(_REMEMBERED)(self._read_tokens)
 
     def are_copies(self, one: int, other: int) -> bool:
+        if self._sketch(one).most_overlap(self._sketch(other)) < _OVERLAP:
+            return False
         mine, theirs = self._shingles(one), self._shingles(other)
         if mine and mine.jaccard_index(theirs) < _OVERLAP:
             return False
@@ -39,6 +42,9 @@ class Wordings:
         if len(mine) < _FEW_SHINGLES and first.title != second.title:
             return False  # two notes that so far have only their template's headings
         return mine == theirs or not _are_forms(self._tokens(one), self._tokens(other))
+
+    def _read_sketch(self, document: int) -> Sketch:
+        return Sketch(self._documents.sequence(document))
 
     def _read_shingles(self, document: int) -> BitMap:
         return shingles(self._documents.sequence(document))
