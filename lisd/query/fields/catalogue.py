@@ -34,7 +34,7 @@ from lisd.query.fields.texts import AddressLogic, IndexedLogic, NameLogic, Sampl
 from lisd.query.language.numbers import interval_text
 from lisd.query.language.syntax import BUILT_IN_FIELDS, OWN, Value
 from lisd.store.columns import HAS, family_of
-from lisd.store.documents import Document
+from lisd.store.documents import Labels
 from lisd.store.snapshot import Snapshot
 
 
@@ -54,12 +54,20 @@ class Field:
         return found[0] if len(found) == 1 else BitMap.union(*found)
 
 
-def _file_name(record: Document) -> str:
-    return os.path.basename(_path(record))
+def _path(labels: Labels) -> str:
+    return address_of(os.fsdecode(labels[0]), labels[1])
 
 
-def _path(record: Document) -> str:
-    return address_of(os.fsdecode(record.path), record.part)
+def _file_name(labels: Labels) -> str:
+    return _path(labels).rpartition("/")[2]
+
+
+def _title(labels: Labels) -> str:
+    return labels[2] or _file_name(labels)
+
+
+def _author(labels: Labels) -> str:
+    return labels[3]
 
 
 BUILT_IN: Final = {
@@ -71,8 +79,8 @@ BUILT_IN: Final = {
         Taxonomy("type"),
         DateLogic("date", "date"),
         LanguageLogic("lang"),
-        IndexedLogic("title", lambda record: record.title or _file_name(record)),
-        IndexedLogic("author", lambda record: record.author),
+        IndexedLogic("title", _title),
+        IndexedLogic("author", _author),
         IndexedLogic("name", _file_name),
     )
 }

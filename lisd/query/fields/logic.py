@@ -5,17 +5,18 @@ In a logical information system, a value entails formulas: `rating:4` entails `r
 `date:2024-03-05` entails `date:2024`. A logic says which, and offers formulas to navigate by.
 """
 
-import re
 from collections.abc import Iterable
 from typing import Final
 
+from librt.strings import StringWriter
+from mypy_extensions import i64
 from pyroaring import BitMap
 
 from lisd.query.language.syntax import Node, Value
 from lisd.store.columns import Column, folded_text
 from lisd.store.snapshot import Snapshot
 
-_DIGITS: Final = 20  # to which numbers in a text are padded for sorting
+_ZEROS: Final = "0" * 20  # with which numbers in a text are padded for sorting
 
 
 class Scope:
@@ -112,4 +113,18 @@ def by_value(columns: Iterable[Column], hits: BitMap, reverse: bool, most: int) 
 
 def text_order(text: str) -> str:
     """Sorts `Part 2` before `part 10`."""
-    return re.sub("[0-9]+", lambda digits: digits[0].zfill(_DIGITS), folded_text(text))
+    folded, key = folded_text(text), StringWriter()
+    digits: i64 = 0  # that are left of the number being copied
+    for position in range(i64(len(folded))):
+        if not digits:
+            while position + digits < len(folded) and _is_digit(ord(folded[position + digits])):
+                digits += 1
+            if digits:
+                key.write(_ZEROS[digits:])
+        key.append(ord(folded[position]))
+        digits = max(digits - 1, 0)
+    return key.getvalue()
+
+
+def _is_digit(code: i64) -> bool:
+    return ord("0") <= code <= ord("9")

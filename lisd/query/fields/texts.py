@@ -14,7 +14,7 @@ from lisd.query.fields.logic import Division, Logic, Scope, Step, by_value, text
 from lisd.query.fields.sample import AUTHOR, sample_of
 from lisd.query.language.syntax import Node, Value, Words, escaped
 from lisd.store.columns import Column, family_of, folded_text
-from lisd.store.documents import Document
+from lisd.store.documents import Labels
 from lisd.text.words import words
 
 _FEW_HITS: Final = 20  # with more, a value of one hit is no step, unless values are few
@@ -215,7 +215,7 @@ def _has(text: str, sought: list[str]) -> bool:
 class IndexedLogic(SampledLogic):
     """A title, author or file name. Their words are in the full-text index, and have no columns."""
 
-    def __init__(self, field: str, text_of: Callable[[Document], str]) -> None:
+    def __init__(self, field: str, text_of: Callable[[Labels], str]) -> None:
         super().__init__(field, WORDS, field)
         self.family = AUTHOR if field == "author" else ""
         self._text_of = text_of
@@ -232,10 +232,13 @@ class IndexedLogic(SampledLogic):
         return {value: value for value in values if words(value)}
 
     def ordered(self, scope: Scope, hits: BitMap, reverse: bool, most: int) -> list[int]:
-        records = scope.snapshot.documents
-        texts = [(self._text_of(records[hit]), hit) for hit in hits]
-        keys = sorted([(text_order(text), hit) for text, hit in texts if text], reverse=reverse)
-        return [hit for _, hit in keys[:most]]
+        records, documents, keys = scope.snapshot.documents, [], []
+        for hit in hits.to_array():
+            if text := self._text_of(records.labels(hit)):
+                documents.append(hit)
+                keys.append(text_order(text))
+        places = sorted(range(len(keys)), key=keys.__getitem__)
+        return [documents[place] for place in (places[::-1] if reverse else places)[:most]]
 
     def values(self, scope: Scope) -> Iterable[Column]:
         return ()
