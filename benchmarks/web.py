@@ -43,21 +43,30 @@ def cpu_ms(pid):
     return 1000 * ticks / os.sysconf("SC_CLK_TCK")
 
 
-def time_requests(label, server, path, requests, target=None):
-    """Each is asked once, after one more that loads the code."""
-    pid, address = server
+def fetcher(address):
+    """A function that asks for a page, and follows any redirection."""
     url = urlsplit(address)
     connection = http.client.HTTPConnection(url.hostname, url.port)
     cookie = {"Cookie": f"lisd-{url.port}={url.query.partition('=')[2]}"}
 
-    def get(values):
-        connection.request("GET", f"{path}?{urlencode(values)}", headers=cookie)
+    def get(path, values):
+        connection.request("GET", f"{path}?{urlencode(values)}".rstrip("?"), headers=cookie)
         response = connection.getresponse()
-        assert response.read() and response.status == 200, values
+        body = response.read()
+        if response.status == 303:
+            get(response.headers["Location"], {})
+        else:
+            assert body and response.status == 200, (path, values)
 
-    first = 1000 * harness.seconds(get, requests[0])
+    return get
+
+
+def time_requests(label, server, path, requests, target=None):
+    """Each is asked once, after one more that loads the code."""
+    pid, get = server[0], fetcher(server[1])
+    first = 1000 * harness.seconds(get, path, requests[0])
     before = cpu_ms(pid)
-    times = [1000 * harness.seconds(get, values) for values in requests[1:]]
+    times = [1000 * harness.seconds(get, path, values) for values in requests[1:]]
     cpu, high = (cpu_ms(pid) - before) / len(times), quantiles(times, n=20, method="inclusive")[-1]
     wanted = (f"< {target} ms", high < target) if target else ()
     figure(f"{label}: median, 95th percentile", f"{median(times):.0f}, {high:.0f} ms", *wanted)
