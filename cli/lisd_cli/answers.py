@@ -1,7 +1,7 @@
 """A query's answer, as people read it."""
 
 import re
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from lisd.query.language.syntax import OWN
 from lisd.query.results import Answer, Hit, Refinement, Way
@@ -25,6 +25,17 @@ def heading(step: Refinement) -> str:
     return _HEADINGS.get(step.kind) or step.field.removeprefix(OWN).capitalize()
 
 
+def with_twins(step: Refinement, room: int) -> str:
+    """Conditions with the very same hits are named as far as they fit on one row."""
+    names = accumulate(step.also, lambda name, twin: f"{name} = {twin}", initial=step.add)
+    return max((name for name in names if len(name) <= room), key=len, default=step.add)
+
+
+def _room() -> int:
+    """For a way on, between its heading and its count."""
+    return width() - _LONGEST_HEADING - len(" (1,000,000)")
+
+
 def write_answer(answer: Answer) -> None:
     write(styled(plural(answer.count, "document"), "bold"))
     for hit in answer.documents:
@@ -46,13 +57,13 @@ def write_ways(answer: Answer) -> None:
         if kind == "rest":
             _write_long(label, steps[0].add, steps[0].count)
         else:
-            write_row(label, [(" = ".join([s.add, *s.also]), f"({s.count:,})") for s in steps])
+            write_row(label, [(with_twins(step, _room()), f"({step.count:,})") for step in steps])
     _write_queries("Broader", answer.broader)
     _write_queries("Nearby", answer.nearby)
 
 
 def _write_queries(label: str, ways: tuple[Way, ...]) -> None:
-    room = width() - _LONGEST_HEADING - len(" (1,000,000)")
+    room = _room()
     for is_long, group in groupby(ways, lambda way: len(way.query) > room):
         if is_long:
             for way in group:
@@ -86,7 +97,7 @@ def write_hit(hit: Hit) -> None:
     while start < len(hit.snippet):
         end = start + room
         if end < len(hit.snippet):
-            end = hit.snippet.rfind(" ", start + 1, end + 1) + 1 or end
+            end = hit.snippet.rfind(" ", start + len("… "), end + 1) + 1 or end
         write("  " + _highlighted(hit, start, end).rstrip())
         start = end
 

@@ -5,6 +5,7 @@ from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 
 from lisd.model.errors import LisdError
+from lisd.model.extras import install_command
 
 _CONNECT_SECONDS = 10
 
@@ -20,9 +21,7 @@ def connect(address: str) -> Iterator[Executor]:
         import dask
         from distributed import Client, KilledWorker
     except ImportError:
-        raise ClusterError(
-            "a cluster needs Dask. In lisd's folder, run `pip install '.[cluster]'`."
-        ) from None
+        raise ClusterError(f"a cluster needs Dask. Run `{install_command('cluster')}`.") from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -20,12 +20,18 @@ def prepare(store: Store, files: Iterable[AnyPath] = ()) -> None:
     purge_if_urgent(store)
 
 
+def require_query(query: str) -> str:
+    if not query.strip():  # most likely a variable that was not set
+        raise UsageError("the query is empty. To select every document, give `()`.")
+    return query
+
+
 def select(store: Store, files: Iterable[AnyPath], query: str | None) -> list[Document]:
     files = list(files)
     if not files and query is None:
         raise UsageError("name some files, or give a query")
-    if query is not None and not query.strip():  # most likely a variable that was not set
-        raise UsageError("the query is empty. To select every document, give `()`.")
+    if query is not None:
+        require_query(query)
     prepare(store, files)
     with store.read() as snapshot:
         evaluator = Evaluator(snapshot)

@@ -3,41 +3,32 @@
 import os
 import re
 import shlex
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
-from lisd.ingest.writer import Writer, write
+from lisd.ingest.writer import write
 from lisd.model.errors import LisdError, UsageError
-from lisd.model.tags import Entailment, clean_tag, require_tag
+from lisd.model.tags import clean_tag, require_tag
 from lisd.model.values import NAME_CHARACTER
-from lisd.query.fields.standing import QUERY_RULE, circular, rules_of
+from lisd.operations import rules
+from lisd.operations.rules import Statement
+from lisd.operations.selecting import require_query
+from lisd.query.fields.standing import QUERY_RULE
 from lisd.query.fields.taxonomy import at_home
 from lisd.query.language.parse import AnyField, parse
 from lisd.query.language.syntax import Group, Node, Value, Words, to_text
 from lisd.query.locate import canonical
 from lisd.query.search.evaluate import Evaluator
-from lisd.store.events import RULE, Fact
 from lisd.store.store import Store
-
-Statement = tuple[str, ...]
 
 
 def state_rule(store: Store, query: str, tag: str) -> int:
     """Returns the number of documents that match the query now."""
     tag = require_tag(tag)
-    if not query.strip():  # most likely a variable that was not set
-        raise UsageError("the query is empty. To select every document, give `()`.")
     with store.read() as snapshot:
         evaluator = Evaluator(snapshot)
-        node = evaluator.parse(query)
+        node = evaluator.parse(require_query(query))
         rule, count = (QUERY_RULE, _lasting(node), tag), len(evaluator.documents(node))
-
-    def work(writer: Writer) -> None:
-        facts = list(writer.transaction.facts)
-        refuse_circles([rule, *facts])
-        if not _stated(facts, {rule[1]}, tag):
-            writer.record(Fact(rule))
-
-    write(store, work)
+    write(store, lambda writer: rules.state(writer, rule))
     return count
 
 
@@ -45,32 +36,19 @@ def withdraw_rule(store: Store, query: str, tag: str) -> None:
     """The query may be as it was typed or as it is listed, even if its fields have gone."""
     tag = require_tag(tag)
     with store.read() as snapshot:
-        spellings = {query, _lasting(parse(query, fields=AnyField()))}
-        if not _stated(snapshot.facts, spellings, tag):
-            spellings.add(_lasting(Evaluator(snapshot).parse(query)))
-
-    def work(writer: Writer) -> None:
-        stated = _stated(writer.transaction.facts, spellings, tag)
-        if not stated:
-            raise LisdError(
-                f"there is no rule that {query} implies {tag}. `lisd tag list` shows the rules."
-            )
-        for rule in stated:
-            writer.record(Fact(rule, False))
-
-    write(store, work)
-
-
-def refuse_circles(facts: Iterable[Statement]) -> None:
-    """Given all facts as they would be, since a rule between two tags can close a circle too."""
-    facts = list(facts)
-    entailment = Entailment(fact[1:] for fact in facts if fact[0] == RULE)
-    rules = rules_of((fact[1:] for fact in facts if fact[0] == QUERY_RULE), entailment)
-    for rule in circular(rules):
+        spellings = [query, _lasting(parse(query, fields=AnyField()))]
+        meant = [(QUERY_RULE, spelling, tag) for spelling in spellings]
+        if not rules.stated(snapshot.facts, *meant):
+            meant = [(QUERY_RULE, _lasting(Evaluator(snapshot).parse(query)), tag)]
+    if not write(store, lambda writer: rules.withdraw(writer, *meant)):
         raise LisdError(
-            f"that would be a cycle: the rule that {rule.query} implies {rule.tag} would depend "
-            f"on its own result, since it gives {', '.join(rule.tags)}"
+            f"there is no rule that {query} implies {tag}. `lisd tag list` shows the rules."
         )
+
+
+def listed_rule(query: str, tag: str) -> Statement:
+    """From its query as lisd lists it. The library need not have the query's fields yet."""
+    return QUERY_RULE, _lasting(parse(require_query(query), fields=AnyField())), require_tag(tag)
 
 
 def refuse_query_as_tag(store: Store, premise: str, conclusion: str) -> None:
@@ -94,11 +72,6 @@ def renamed_rule(rule: Statement, rename: Callable[[str], str]) -> Statement:
 
     kind, query, tag = rule
     return kind, _text(_mapped(parse(query, fields=AnyField()), renamed)), rename(tag)
-
-
-def _stated(facts: Iterable[Statement], queries: set[str], tag: str) -> list[Statement]:
-    rules = [fact for fact in facts if fact[0] == QUERY_RULE]
-    return [rule for rule in rules if rule[1] in queries and rule[2].casefold() == tag.casefold()]
 
 
 def _lasting(node: Node) -> str:

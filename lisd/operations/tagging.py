@@ -7,10 +7,11 @@ from functools import partial
 
 from lisd.ingest import marking
 from lisd.ingest.queue import describe_soon
-from lisd.ingest.writer import Writer, record_all, write, write_each
+from lisd.ingest.writer import record_all, write, write_each
 from lisd.model.errors import LisdError, UsageError
 from lisd.model.tags import Entailment, distinct, is_below, require_tag, without
 from lisd.operations import dumps, standing
+from lisd.operations.rules import ABOUT_TAGS, Statement, refuse_circles, state, withdraw
 from lisd.operations.selecting import prepare, select
 from lisd.operations.waiting import (
     Successors,
@@ -97,9 +98,9 @@ class Tags:
         prepare(self._store)
         with self._store.read() as snapshot:
             records = [snapshot.documents[d] for d in snapshot.columns.get(("tag", old))]
-            facts = [fact for fact in snapshot.facts if fact[0] in (RULE, MANUAL, QUERY_RULE)]
+            facts = [fact for fact in snapshot.facts if fact[0] in ABOUT_TAGS]
         kept = _without_loops(_renamed_fact(fact, rename) for fact in facts)
-        standing.refuse_circles(kept)
+        refuse_circles(kept)
         events = [Fact(fact, False) for fact in facts if fact not in kept]
         changed = self._edit_all(partial(marking.renaming, rename), ("tag", old))
         record_all(self._store, events + [Fact(fact) for fact in kept if fact not in facts])
@@ -118,17 +119,8 @@ class Tags:
         if holds:
             standing.refuse_query_as_tag(self._store, premise, conclusion)
         premise, conclusion = require_tag(premise), require_tag(conclusion)
-
-        def work(writer: Writer) -> None:
-            if holds and writer.entailment.entails(conclusion, premise):
-                raise LisdError(f"that would be a cycle: {conclusion} already implies {premise}")
-            if holds:
-                standing.refuse_circles([*writer.transaction.facts, (RULE, premise, conclusion)])
-            if not _set_fact(writer, (RULE, premise, conclusion), holds) and not holds:
-                raise LisdError(f"there is no rule that {premise} implies {conclusion}")
-
-        prepare(self._store)
-        write_each(self._store, [work])
+        if not self._set((RULE, premise, conclusion), holds):
+            raise LisdError(f"there is no rule that {premise} implies {conclusion}")
         self._describe(("tag", premise))
 
     def imply_query(self, query: str, tag: str) -> int:
@@ -141,9 +133,7 @@ class Tags:
 
     def set_manual(self, tag: str, manual: bool = True) -> None:
         """A manual tag, such as `todo`, is never suggested."""
-        fact = MANUAL, require_tag(tag)
-        prepare(self._store)
-        write_each(self._store, [partial(_set_fact, statement=fact, holds=manual)])
+        self._set((MANUAL, require_tag(tag)), manual)
 
     def counts(self) -> list[TagCount]:
         """Every tag in use or in a rule, sorted."""
@@ -165,12 +155,15 @@ class Tags:
                 for tag in sorted(distinct(names), key=lambda tag: tag.casefold().split("/"))
             ]
 
-    def dump(self) -> Iterator[str]:
-        """A line of JSON for each file that was tagged through lisd, present or not."""
-        return dumps.dump(self._store)
+    def dump(self, *, rules: bool = False) -> Iterator[str]:
+        """A line of JSON for each file that was tagged through lisd, present or not.
+
+        With `rules`, a line for each rule, standing rule and manual tag comes first.
+        """
+        return dumps.dump(self._store, rules)
 
     def restore(self, lines: Iterable[str]) -> dumps.Restored:
-        """Add the tags of a dump, finding each document by its path or its content."""
+        """Add the rules and tags of a dump, finding each document by its path or its content."""
         return dumps.restore(self._store, lines)
 
     def attach(self, waiting: AnyPath, file: AnyPath | None = None) -> str:
@@ -196,6 +189,14 @@ class Tags:
             found = {m.place: m for name in waiting for m in find_waiting(snapshot, name)}
         write(self._store, partial(drop, dropped=list(found.values())))
         return TagChange(len(found))
+
+    def _set(self, statement: Statement, holds: bool) -> bool:
+        """Returns False if there was nothing to withdraw."""
+        prepare(self._store)
+        if not holds:
+            return write(self._store, lambda writer: withdraw(writer, statement))
+        write(self._store, lambda writer: state(writer, statement))
+        return True
 
     def _edit_all(self, edit: marking.Edit, affected: Facet) -> int:
         prepare(self._store)
@@ -225,13 +226,13 @@ def _renamed(old: str, new: str, tag: str) -> str:
     return require_tag("/".join([new, *tag.split("/")[old.count("/") + 1 :]]))
 
 
-def _renamed_fact(fact: tuple[str, ...], rename: Callable[[str], str]) -> tuple[str, ...]:
+def _renamed_fact(fact: Statement, rename: Callable[[str], str]) -> Statement:
     if fact[0] == QUERY_RULE:
         return standing.renamed_rule(fact, rename)
     return fact[0], *map(rename, fact[1:])
 
 
-def _without_loops(facts: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:
+def _without_loops(facts: Iterable[Statement]) -> list[Statement]:
     """A rule between two tags that have merged is dropped; any other cycle is refused."""
     kept = [f for f in facts if f[0] != RULE or not is_below(f[1], f[2])]
     rules = [fact[1:] for fact in kept if fact[0] == RULE]
@@ -239,12 +240,3 @@ def _without_loops(facts: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:
         if Entailment(rules).entails(conclusion, premise):
             raise LisdError(f"that would make a cycle of the rule {premise} implies {conclusion}")
     return kept
-
-
-def _set_fact(writer: Writer, statement: tuple[str, ...], holds: bool) -> bool:
-    """In whatever letter case it was stated. Returns whether it held before."""
-    folded = [part.casefold() for part in statement]
-    stated = [fact for fact in writer.transaction.facts if [*map(str.casefold, fact)] == folded]
-    if holds != bool(stated):
-        writer.record(Fact(stated[0] if stated else statement, holds))
-    return bool(stated)

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 import typer
-from homes import EXAMPLES, LISD, Home
+from homes import EXAMPLES, LISD, Home, picture_of_text
+from PIL import Image
 
 from lisd_cli.main import GROUPS, MODULES, build_app
 
@@ -71,9 +72,38 @@ def test_files_that_can_be_mended_are_listed_first(home):
     for number in range(12):
         (home / f"{number}.bin").write_bytes(bytes(range(256)))
     (home / "z.pdf").write_bytes(b"%PDF-1.4 cut short")
-    assert b"z.pdf: damaged" in home.run("index", home.folder).stderr.splitlines()[0]
+    damaged, others, total = home.run("index", home.folder).stderr.splitlines()
+    assert b"z.pdf: damaged" in damaged and others.startswith(b"Left out 12 files, such as")
+    assert total.startswith(b"13 documents") and total.endswith(b"(13 left out)")
     assert b"z.pdf: damaged" in home.run("status").stdout.splitlines()[-13]
     assert b"0.bin is not text" in home.run("tag", "restore", home / "0.bin", status=1).stderr
+
+
+def test_many_twins_and_a_long_word_keep_to_their_lines(home):
+    tags = ", ".join(f"label{number}" for number in range(20))
+    home.write("a.md", f"---\ntags: [{tags}]\n---\n{'some words ' * 40}{'abc,' * 25}wing {'b ' * 99}")
+    home.write("b.md", "wing")
+    home.index()
+    lines = home.run("query", "wing", cwd=home.folder).stdout.decode().splitlines()
+    assert max(map(len, lines)) <= 80 and "  …" not in lines
+    assert any("tag:label0 = tag:label1" in line for line in lines)
+
+
+@pytest.mark.parametrize("by_pipx", [False, True])
+def test_it_says_how_to_add_ocr_to_this_installation(home, by_pipx):
+    prefix = home.base / "lisd"
+    prefix.mkdir()
+    if by_pipx:
+        (prefix / "pipx_metadata.json").touch()
+    script = f"import sys; from lisd_cli import main; sys.prefix = {str(prefix)!r}\n"
+    script += "sys.modules['rapidocr'] = None; main.main()"
+    command = [LISD[0], "-c", script, "--store", home.store, "index", home.folder]
+    Image.new("L", (16, 16)).save(home / "icon.png")
+    assert b"To read scans" not in subprocess.run(command, capture_output=True, check=True).stderr
+    picture_of_text(home / "scan.png", "Invoice")
+    said = subprocess.run(command, capture_output=True, check=True, text=True).stderr
+    installer = "pipx inject lisd" if by_pipx else f"{LISD[0]} -m pip install"
+    assert f"`{installer} onnxruntime 'rapidocr" in said
 
 
 def test_an_empty_library_says_so(home):

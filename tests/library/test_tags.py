@@ -109,6 +109,45 @@ def test_a_dump_round_trips(home, tags, workers):
     assert list(other.tags.dump()) == dump
 
 
+def test_a_dump_carries_the_rules_only_if_asked(home, tags, workers):
+    tags.add("invoice", home / "a.txt")
+    tags.imply("invoice", "money")
+    home.library.set("status", "paid", home / "b.txt")
+    tags.imply_query(f'status:paid OR main.py:12 OR "a b" OR path:{home / "c.md"}', "done")
+    tags.set_manual("todo")
+    plain = home.run("tag", "dump")
+    assert all("path" in json.loads(line) for line in plain.stdout.splitlines())
+    assert b"--rules" in plain.stderr
+    dump, home.store = home.run("tag", "dump", "--rules").stdout, home.base / "other"
+    other = Library(home.store)
+    for _ in range(2):  # before it has the field `status`, and when it has the rules already
+        assert b"3 rules" in home.run("tag", "restore", "-", input=dump).stderr
+        assert other.status().pending == 0
+        other.index(home.folder, executor=workers)
+    assert other.tags.counts() == tags.counts() and other.count("tag:done") == 2
+    assert home.run("tag", "dump", "--rules").stdout == dump
+
+
+@pytest.mark.parametrize(
+    ("rule", "cause"),
+    [
+        ({"tag": "b", "implies": "A"}, "cycle"),
+        ({"query": "tag:b", "implies": "a"}, "cycle"),
+        ({"query": "(", "implies": "a"}, "line 3"),
+        ({"query": " ", "implies": "a"}, "line 3"),
+        ({"query": "date:never", "implies": "a"}, "line 3"),
+        ({"query": 5, "implies": "a"}, "line 3"),
+        ({"tag": "c", "implies": ["d"]}, "line 3"),
+        ({"tag": "c", "manual": False}, "line 3"),
+    ],
+)
+def test_a_bad_rule_restores_nothing(home, tags, rule, cause):
+    sound = [{"path": str(home / "a.txt"), "tags": ["x"]}, {"tag": "a", "implies": "b"}]
+    with pytest.raises(LisdError, match=cause):
+        tags.restore(map(json.dumps, [*sound, rule]))
+    assert not list(tags.dump(rules=True))
+
+
 @pytest.mark.parametrize("index_first", [True, False])
 def test_a_dump_is_restored_onto_a_folder_that_has_moved(home, tags, workers, index_first):
     tags.add("one", home / "a.txt")

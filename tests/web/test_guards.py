@@ -37,8 +37,26 @@ def test_the_token_becomes_a_cookie_and_leaves_the_address(site):
     reply = site.ask("GET", f"/search?q=wing&token={site.token}", Cookie=None)
     assert (reply.status, reply.headers["Location"]) == (303, f"{site.origin}/search?q=wing")
     cookie, *attributes = reply.headers["Set-Cookie"].split("; ")
-    assert cookie == f"lisd-{site.port}={site.token}" and len(site.token) > 40
+    assert cookie.startswith(f"lisd-{site.port}=") and site.token not in cookie
+    assert site.ask("GET", "/", Cookie=cookie).status == 200 and len(site.token) > 40
     assert {"httponly", "samesite=strict"} <= {attribute.lower() for attribute in attributes}
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid(), reason="acts as a second user")
+def test_a_cookie_serves_only_the_user_who_got_it(site):
+    def as_nobody(target, cookie):
+        os.seteuid(65534)
+        try:
+            return site.ask("GET", target, Cookie=cookie)
+        finally:
+            os.seteuid(0)
+
+    entry = f"/?token={site.token}"
+    ours = site.ask("GET", entry, Cookie=None).headers["Set-Cookie"].partition(";")[0]
+    assert as_nobody("/", ours).status == 403
+    assert as_nobody(f"/?token={ours.partition('=')[2]}", None).status == 403
+    theirs = as_nobody(entry, None).headers["Set-Cookie"].partition(";")[0]
+    assert as_nobody("/", theirs).status == 200
 
 
 @pytest.mark.parametrize("wrong", ["", "guess", "%C3%A9", "\xe9"])

@@ -3,7 +3,7 @@
 import os
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, groupby
+from itertools import groupby
 from typing import ClassVar, Generic, TypeVar
 
 from rich.segment import Segment
@@ -16,7 +16,7 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from lisd.query.results import Answer, Hit, Refinement, Way
-from lisd_cli.answers import copies_note, heading
+from lisd_cli.answers import copies_note, heading, with_twins
 from lisd_cli.output import safe
 
 T = TypeVar("T")
@@ -156,10 +156,6 @@ class Ways(Rows[Refinement | Way]):
 
 
 def _name(way: Refinement | Way, room: int) -> str:
-    """Conditions with the very same hits are named as far as they fit on one row."""
     if isinstance(way, Way):
         return way.query or "everything"
-    if way.kind == "rest":
-        return "none of these topics"
-    names = accumulate(way.also, lambda name, twin: f"{name} = {twin}", initial=way.add)
-    return max((name for name in names if len(name) <= room), key=len, default=way.add)
+    return "none of these topics" if way.kind == "rest" else with_twins(way, room)

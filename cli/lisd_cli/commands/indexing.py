@@ -12,7 +12,7 @@ from lisd.operations.inspection import COMPILED
 from lisd.readers.ocr import is_installed
 from lisd_cli.cluster import Cluster, cluster_executor
 from lisd_cli.output import message, plural, short_path
-from lisd_cli.problems import problem_lines, why_no_ocr
+from lisd_cli.problems import brief_problem_lines, problem_lines, why_no_ocr
 from lisd_cli.progress import progress_bar
 from lisd_cli.session import open_library
 
@@ -72,18 +72,22 @@ def _warn_if_slow() -> None:
         )
 
 
+def _list(label: str, lines: list[str]) -> None:
+    for line in lines[:_MOST_LISTED]:
+        message(f"{label} {line}")
+    if len(lines) > _MOST_LISTED:
+        message("… and more; `lisd status` lists them all.")
+
+
 def summarise(library: Library, report: IndexReport, if_absent: str = "Its index is kept.") -> None:
     for folder in report.unavailable:
         message(f"Cannot see {short_path(folder.path)}: {folder.reason}. {if_absent}")
-    for line in problem_lines(report.skipped)[:_MOST_LISTED]:
-        message(f"Left out {line}")
-    if len(report.skipped) > _MOST_LISTED:
-        message(f"… and {len(report.skipped) - _MOST_LISTED:,} more; `lisd status` lists them.")
-    for line in problem_lines(report.abridged)[:_MOST_LISTED]:
-        message(f"In part {line}")
-    if any(file.cause is Cause.NO_TEXT for file in report.skipped) and not is_installed():
+    _list("Left out", brief_problem_lines(report.skipped))
+    _list("In part", problem_lines(report.abridged))
+    has_pictures = any(file.cause is Cause.NO_TEXT for file in report.skipped)
+    if has_pictures and not is_installed() and library.status().unread:
         message(why_no_ocr())
-    counts = report.counts()
+    counts = report.counts() | {"left out": len(report.skipped)}
     changes = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
     documents, concepts = library.count(), library.lattice_stats().concepts
     totals = f"{plural(documents, 'document')}, {plural(concepts, 'concept')}"

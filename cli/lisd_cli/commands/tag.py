@@ -161,18 +161,25 @@ def drop(waiting: Annotated[list[str], typer.Argument(metavar="OLD...")]) -> Non
 
 
 @app.command()
-def dump() -> None:
-    """Print the tags given through lisd, as lines of JSON.
+def dump(
+    rules: Annotated[
+        bool, typer.Option("--rules", help="Also a line for each rule and manual tag.")
+    ] = False,
+) -> None:
+    """Print the tags and values given through lisd, as lines of JSON.
 
-    Example: lisd tag dump > tags.jsonl
+    Example: lisd tag dump --rules > tags.jsonl
     """
-    for line in open_library().tags.dump():
+    tags = open_library().tags
+    for line in tags.dump(rules=rules):
         write(line)
+    if not rules and any(tag.implies or tag.queries or tag.manual for tag in tags.counts()):
+        message("Your rules and manual tags are not in this dump. --rules adds them.")
 
 
 @app.command()
 def restore(file: Annotated[typer.FileBinaryRead, typer.Argument(help="A dump, or -.")]) -> None:
-    """Add the tags of a dump, also if the files have moved.
+    """Add the tags and rules of a dump, also if the files have moved.
 
     Example: lisd tag restore tags.jsonl
     """
@@ -184,7 +191,8 @@ def restore(file: Annotated[typer.FileBinaryRead, typer.Argument(help="A dump, o
     except UnreadableError as error:
         raise LisdError(f"{file.name} is not text. Name the output of `lisd tag dump`.") from error
     restored = open_library().tags.restore(lines)
-    message(f"Restored the tags of {plural(restored.tagged, 'document')}.")
+    rules = f"{plural(restored.rules, 'rule')} and " if restored.rules else ""
+    message(f"Restored {rules}the tags of {plural(restored.tagged, 'document')}.")
     if restored.waiting:
         message(
             f"Not found: {plural(len(restored.waiting), 'file')}, such as {restored.waiting[0]}. "

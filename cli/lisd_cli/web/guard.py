@@ -1,7 +1,7 @@
 """Keeps out other users of the machine and other web pages, which can all reach the port."""
 
+import hmac
 import re
-from secrets import compare_digest
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
@@ -9,6 +9,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from lisd_cli.web.parameters import Parameters, url
+from lisd_cli.web.peer import user_at
 from lisd_cli.web.rendering import render
 
 # Any other name could be made to point here by whoever owns it. A tunnel may change the port.
@@ -32,7 +33,7 @@ class Guard:
 
     def __init__(self, app: ASGIApp, token: str) -> None:
         self._app = app
-        self._token = token.encode()
+        self._token = token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_guarded(message: Message) -> None:
@@ -55,17 +56,25 @@ class Guard:
             return PlainTextResponse("lisd takes requests only from its own pages.\n", 403)
         cookie = f"lisd-{host[1] or 80}"  # a host's ports all share their cookies
         parameters = Parameters(request.scope["query_string"])
-        if is_reading and self._is_token(parameters.text("token")):
+        if is_reading and _is_same(parameters.text("token"), self._token):
             rest = [pair for pair in parameters.pairs if pair[0] != "token"]
             response = RedirectResponse(origin + url(request.scope["path"], *rest), 303)
-            response.set_cookie(cookie, self._token.decode(), httponly=True, samesite="strict")
+            response.set_cookie(cookie, self._pass(request), httponly=True, samesite="strict")
             return response
         # SameSite lets in a page on another port of this machine, which this header tells apart.
         if request.headers.get("sec-fetch-site", "none") not in ("none", "same-origin"):
             return render("refused", 403, from_elsewhere=True)
-        if not self._is_token(request.cookies.get(cookie, "")):
+        shown = request.cookies.get(cookie, "")  # a script may send the token itself
+        if not (_is_same(shown, self._token) or _is_same(shown, self._pass(request))):
             return render("refused", 403, from_elsewhere=False)
         return None
 
-    def _is_token(self, text: str) -> bool:
-        return compare_digest(text.encode(errors="replace"), self._token)
+    def _pass(self, request: Request) -> str:
+        """The cookie's value. It is of no use to another user, to whose port a browser sends it."""
+        client, server = request.scope["client"], request.scope["server"]
+        user = user_at(client, server) if client and server else None
+        return hmac.new(self._token.encode(), str(user).encode(), "sha256").hexdigest()
+
+
+def _is_same(given: str, secret: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), secret.encode())
