@@ -18,6 +18,7 @@ _HEADINGS = {
     "rest": "Rest",
 }
 _LONGEST_HEADING = 11  # characters, as `write_row` indents by one more
+_FEWEST_TAGS = 3
 
 
 def heading(step: Refinement) -> str:
@@ -31,9 +32,9 @@ def with_twins(step: Refinement, room: int) -> str:
     return max((name for name in names if len(name) <= room), key=len, default=step.add)
 
 
-def _room() -> int:
+def _room(count: int) -> int:
     """For a way on, between its heading and its count."""
-    return width() - _LONGEST_HEADING - len(" (1,000,000)")
+    return width() - (_LONGEST_HEADING + 1) - len(f" ({count:,})")
 
 
 def write_answer(answer: Answer) -> None:
@@ -57,14 +58,13 @@ def write_ways(answer: Answer) -> None:
         if kind == "rest":
             _write_long(label, steps[0].add, steps[0].count)
         else:
-            write_row(label, [(with_twins(step, _room()), f"({step.count:,})") for step in steps])
+            write_row(label, [(with_twins(s, _room(s.count)), f"({s.count:,})") for s in steps])
     _write_queries("Broader", answer.broader)
     _write_queries("Nearby", answer.nearby)
 
 
 def _write_queries(label: str, ways: tuple[Way, ...]) -> None:
-    room = _room()
-    for is_long, group in groupby(ways, lambda way: len(way.query) > room):
+    for is_long, group in groupby(ways, lambda way: len(way.query) > _room(way.count)):
         if is_long:
             for way in group:
                 _write_long(label, way.query, way.count)
@@ -84,15 +84,27 @@ def copies_note(hit: Hit) -> str:
     return "+1 copy" if hit.copies == 1 else f"+{hit.copies:,} copies"
 
 
+def _fitting(tags: tuple[str, ...], room: int) -> str:
+    """All of them, or as many as fit beside the number of the others, and at least three."""
+    shown = len(tags)
+    while True:
+        others = [f"+{len(tags) - shown}"] if shown < len(tags) else []
+        if len(text := ", ".join([*tags[:shown], *others])) <= room or shown <= _FEWEST_TAGS:
+            return text
+        shown = max(min(shown - 1, room), _FEWEST_TAGS)
+
+
 def write_hit(hit: Hit) -> None:
     room = width() - 2
     write(
         "  " + styled(hit.title if len(hit.title) <= room else hit.title[: room - 1] + "…", "bold")
     )
-    tags = "  " + styled(", ".join(hit.tags), "dim") if hit.tags else ""
-    copies = "  " + styled(copies_note(hit), "dim") if hit.copies else ""
-    where = "  " + styled(hit.where, "dim") if hit.where else ""
-    write("  " + styled(short_path(hit.path, hit.part), "link") + where + copies + tags)
+    path, notes = (
+        short_path(hit.path, hit.part),
+        [hit.where, copies_note(hit) if hit.copies else ""],
+    )
+    notes.append(_fitting(hit.tags, room - len("  ".join([path, *filter(None, notes), ""]))))
+    write("  ".join(["", styled(path, "link"), *(styled(note, "dim") for note in notes if note)]))
     start = 0
     while start < len(hit.snippet):
         end = start + room

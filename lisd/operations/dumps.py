@@ -116,7 +116,9 @@ def _parse(line: str, number: int) -> _Line | Statement:
         return _file_line(row)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError, LisdError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
-        raise LisdError(f"line {number} is not like {form}: {cause}. Nothing was restored.") from error
+        raise LisdError(
+            f"line {number} is not like {form}: {cause}. Nothing was restored."
+        ) from error
 
 
 def _rule_line(row: dict[str, Any]) -> Statement:

@@ -12,6 +12,7 @@ from lisd.model.values import NAME_CHARACTER
 from lisd.operations import rules
 from lisd.operations.rules import Statement
 from lisd.operations.selecting import require_query
+from lisd.query.fields.catalogue import BUILT_IN
 from lisd.query.fields.standing import QUERY_RULE
 from lisd.query.fields.taxonomy import at_home
 from lisd.query.language.parse import AnyField, parse
@@ -46,9 +47,15 @@ def withdraw_rule(store: Store, query: str, tag: str) -> None:
         )
 
 
+class _FieldsToCome(AnyField):
+    def problem(self, name: str, formula: str) -> str:
+        return BUILT_IN[name].problem(formula) if name in BUILT_IN else ""
+
+
 def listed_rule(query: str, tag: str) -> Statement:
     """From its query as lisd lists it. The library need not have the query's fields yet."""
-    return QUERY_RULE, _lasting(parse(require_query(query), fields=AnyField())), require_tag(tag)
+    node = parse(require_query(query), fields=_FieldsToCome())
+    return QUERY_RULE, _lasting(node), require_tag(tag)
 
 
 def refuse_query_as_tag(store: Store, premise: str, conclusion: str) -> None:

@@ -81,7 +81,9 @@ def test_files_that_can_be_mended_are_listed_first(home):
 
 def test_many_twins_and_a_long_word_keep_to_their_lines(home):
     tags = ", ".join(f"label{number}" for number in range(20))
-    home.write("a.md", f"---\ntags: [{tags}]\n---\n{'some words ' * 40}{'abc,' * 25}wing {'b ' * 99}")
+    home.write(
+        "a.md", f"---\ntags: [{tags}]\n---\n{'some words ' * 40}{'abc,' * 25}wing {'b ' * 99}"
+    )
     home.write("b.md", "wing")
     home.index()
     lines = home.run("query", "wing", cwd=home.folder).stdout.decode().splitlines()

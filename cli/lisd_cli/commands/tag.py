@@ -166,7 +166,7 @@ def dump(
         bool, typer.Option("--rules", help="Also a line for each rule and manual tag.")
     ] = False,
 ) -> None:
-    """Print the tags and values given through lisd, as lines of JSON.
+    """Print your tags and values, as lines of JSON.
 
     Example: lisd tag dump --rules > tags.jsonl
     """

@@ -35,7 +35,7 @@ class Topic(NamedTuple):
     twins: list[int]  # other key terms with just those hits
 
 
-class Topics(NamedTuple):
+class ChosenTopics(NamedTuple):
     shared: list[int]  # the key terms that all hits have
     best: list[Topic]  # those that best divide them, best first
     spare: list[int]  # the next best
@@ -43,9 +43,9 @@ class Topics(NamedTuple):
 
 def divide(
     snapshot: Snapshot, hits: BitMap, most: int, unwanted: list[int], spare: int = 0
-) -> Topics:
+) -> ChosenTopics:
     if not hits:
-        return Topics([], [], [])
+        return ChosenTopics([], [], [])
     documents, described = _described(snapshot, spread(hits))
     sample = TopicSample(described, 1 if len(described) <= _FEW_HITS else 2)
     worth = _worth(documents, described, unwanted, _in_rare_languages(snapshot, hits))
@@ -58,7 +58,7 @@ def divide(
         having = hits & about(topic)
         twins = [twin for twin in twins[:_MOST_TWINS] if hits & about(twin) == having]
         best.append(Topic(topic, having, twins))
-    return Topics(
+    return ChosenTopics(
         _most_specific(snapshot, [topic for topic in sample.shared() if hits <= about(topic)]),
         best,
         [_most_specific(snapshot, group)[0] for group in groups[most:]],
