@@ -179,7 +179,7 @@ def dump(
 
 @app.command()
 def restore(file: Annotated[typer.FileBinaryRead, typer.Argument(help="A dump, or -.")]) -> None:
-    """Add the tags and rules of a dump, also if the files have moved.
+    """Add a dump's tags and rules, also to moved files.
 
     Example: lisd tag restore tags.jsonl
     """
