@@ -157,3 +157,17 @@ with LocalWorkers() as pool:
     os.killpg(program.pid, ending)
     assert program.communicate()[0] == b"started\n"
     assert ends(pid)
+
+
+def test_more_than_the_usual_workers_start_only_for_slow_work(monkeypatch):
+    monkeypatch.setattr("lisd.workers.pool.USUAL_MOST", 1)
+    monkeypatch.setattr("lisd.workers.pool.cores", lambda: 2)
+    for patience, expected in ((3600, 1), (0.001, 2)):
+        monkeypatch.setattr("lisd.workers.pool._PATIENCE", patience)
+        with LocalWorkers(64) as pool:
+            seen, results = set(), run_each(pool, act, itertools.count(), lambda _: GROUP_WEIGHT)
+            for number, (_, (_, pid)) in enumerate(results):
+                seen.add(pid)
+                if number > 200 and len(seen) >= expected:
+                    break
+            assert (pool.count, len(seen)) == (2, expected)

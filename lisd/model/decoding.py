@@ -12,6 +12,9 @@ _LEGACY = """
     cp866 big5hkscs gb18030 cp932 cp949 euc_jis_2004 euc_kr iso2022_jp_2 iso2022_jp_ext iso2022_kr
 """
 _NO_CONTROLS = bytes(range(32, 127)) + bytes(range(128, 256)) + b"\t\n\r\f"
+_STRAY = (
+    200  # bytes to a control character, as in text from a PDF. NUL and ESC tell of an encoding.
+)
 # Programs write these labels and mean the larger encoding.
 _MEANT = {"iso8859-1": "cp1252", "shift_jis_2004": "cp932", "euc_kr": "cp949"}
 _SURE = 10  # valid characters of UTF-8 to each invalid byte, to overrule a legacy label
@@ -28,7 +31,8 @@ def decoded(data: bytes, declared: str | None = None, errors: str = "strict") ->
     unless the file has plainly been saved again in another.
     """
     # Nearly every file is UTF-8, and chardet takes as long as all other reading.
-    if not data.translate(None, _NO_CONTROLS):
+    stray = data.translate(None, _NO_CONTROLS)
+    if len(stray) * _STRAY <= len(data) and b"\0" not in stray and b"\x1b" not in stray:
         with suppress(UnicodeDecodeError):
             return data.decode("utf-8-sig")
     if declared and (encoding := _believed(declared, data)):

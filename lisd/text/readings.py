@@ -81,13 +81,17 @@ def _is_alphanumeric(code: i32) -> bool:
     return ord("a") <= code <= ord("z") or ord("A") <= code <= ord("Z") or 48 <= code <= 57
 
 
+def _is_digit(kinds: str, at: i64) -> bool:
+    return at < len(kinds) and 48 <= ord(kinds[at]) <= 57
+
+
 def _may_go_on(kinds: str, start: i64, end: i64) -> bool:
     """Whether `_WORD` may take the character after this run, which may be empty."""
     following: i32 = ord(kinds[end]) if end < len(kinds) else 0
     if end == start:
         return following == ord(UNSPACED)
     if following == ord(".") or following == ord(","):
-        return 48 <= ord(kinds[start]) <= 57
+        return _is_digit(kinds, start) and _is_digit(kinds, end + 1)
     return following in (ord("'"), ord("#"), ord("+"), ord(MARK))
 
 
@@ -123,16 +127,18 @@ def _other_readings(text: str, kinds: str, found: _Found) -> list[list[Span]]:
         if simple_word_end(kinds, start, end) != end:
             runs += _parts(text, kinds, start, end)
     runs += _joined(compound)
-    if "." in kinds and _may_be_dotted(kinds, found):
+    if _is_between_digits(ord("."), kinds):
         runs += _dotted_numbers(text, kinds)
-    if "," in kinds and (amount := _compiled(_DECIMAL_COMMA).search(kinds)):
+    if _is_between_digits(ord(","), kinds) and (amount := _compiled(_DECIMAL_COMMA).search(kinds)):
         runs += _amounts(text, amount.start(), amount.start(1) - 1, amount.end())
     return runs
 
 
-def _may_be_dotted(kinds: str, found: _Found) -> bool:
-    """Whether a word has a digit at its start, as one of any dotted number does."""
-    return any(kinds[start].isdigit() for start, _, _ in found)
+def _is_between_digits(sign: i32, kinds: str) -> bool:
+    for at in range(1, i64(len(kinds))):
+        if ord(kinds[at]) == sign and _is_digit(kinds, at - 1) and _is_digit(kinds, at + 1):
+            return True
+    return False
 
 
 def simple_word_end(text: str, start: i64, end: i64) -> i64:
@@ -205,30 +211,31 @@ def _bigrams(text: str, kinds: str, start: int, end: int) -> Iterator[Span]:
         yield previous
 
 
-def _parts(text: str, kinds: str, start: int, end: int) -> Iterator[list[Span]]:
+def _parts(text: str, kinds: str, start: int, end: int) -> list[list[Span]]:
     """What getName, 10kg, notepad++ and 12,345 (two cells of a table, perhaps) are made of."""
     if end - start > _LONGEST_COMPOUND:
-        return
+        return []
     if kinds[end - 1] in "+#" and end - start <= len("c++"):
-        return  # C++ is not C
-    if kinds[start:end].endswith(("'t", "'T")):
-        yield [(start, end, lower(text[start:end].replace("'", "")))]
-        return
-    parts: list[Span] = []
-    for match in _compiled(_PART).finditer(kinds, start, end):
-        if len(parts) == _MOST_PARTS:
-            return
-        first, last = match.span()
+        return []  # C++ is not C
+    if kinds[end - 2] == "'" and kinds[end - 1] in "tT":
+        return [[(start, end, lower(text[start:end].replace("'", "")))]]
+    shapes: list[str] = _compiled(_PART).findall(kinds, start, end)
+    if len(shapes) > _MOST_PARTS:
+        return []
+    parts, last = [], start
+    for part in shapes:
+        first = kinds.find(part, last)
+        last = first + len(part)
         parts.append((first, last, lower(text[first:last])))
-    if len(parts) > 1 or parts[0][1] < end:
-        yield parts
+    runs = [parts] if len(parts) > 1 or last < end else []
     if len(parts) > 2 and kinds[end - 1] == "+":
-        yield [(start, end - 2, lower(text[start : end - 2]))]
+        runs.append([(start, end - 2, lower(text[start : end - 2]))])
+    return runs
 
 
 def _continues(previous: Span, word: Span, kinds: str) -> bool:
-    gap = kinds[previous[1] : word[0]]
-    if previous[2][-1] in "+#" or word[2][-1] in "+#":
+    gap = kinds[previous[1]]
+    if word[0] != previous[1] + 1 or previous[2][-1] in "+#" or word[2][-1] in "+#":
         return False
     if gap == ".":  # U.S.A., Ph.D.
         pair = previous[2] + word[2]
@@ -240,11 +247,12 @@ def _joined(compound: list[Span]) -> list[list[Span]]:
     """e-mail, O'Brien, U.S.A. and 555-1234 as one word."""
     runs: list[list[Span]] = []
     if 2 <= len(compound) <= _MOST_JOINED:
-        word = "".join(part[2] for part in compound)
+        word = "".join([part[2] for part in compound])
         if len(word) >= _FEWEST_DIGITS or not word.isdecimal():
             runs.append([(compound[0][0], compound[-1][1], word)])
     if len(compound) > 2:
-        for left, right in pairwise(compound):
+        for at in range(1, len(compound)):
+            left, right = compound[at - 1], compound[at]
             word = left[2] + right[2]
             if len(word) > 3 and not word.isdecimal():
                 runs.append([(left[0], right[1], word)])

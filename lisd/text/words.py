@@ -8,7 +8,6 @@ holds no whitespace or NUL. A query that reads as several words is matched as a 
 # mypyc: compile
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Final
 
 from librt.strings import StringWriter, isspace, tolower
@@ -139,8 +138,7 @@ def _remember(chunk: str) -> _Chunk:
         return simple + " ", "", inner_flags(chunk, [(0, len(simple), simple)])
     text = plain(chunk)
     main, runs = readings(text)
-    gapped = gaps_shown(chunk).strip()
-    if " " in gapped:
+    if text != chunk and " " in (gapped := gaps_shown(chunk).strip()):
         runs.append(main_reading(plain(gapped)))
     others = "".join(
         [(PIECES if _is_pieces(run) else GAP) + _only_words(run) for run in runs if run]
@@ -155,10 +153,11 @@ def _remember(chunk: str) -> _Chunk:
 
 def _is_pieces(run: list[Span]) -> bool:
     """Whether two of its words touch, with letters that have case on both sides."""
-    return len(run) > 1 and any(
-        left[1] == right[0] and left[2][-1].islower() and right[2][0].islower()
-        for left, right in pairwise(run)
-    )
+    for at in range(1, len(run)):
+        left, right = run[at - 1], run[at]
+        if left[1] == right[0] and left[2][-1].islower() and right[2][0].islower():
+            return True
+    return False
 
 
 def _only_words(run: list[Span]) -> str:

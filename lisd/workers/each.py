@@ -59,13 +59,14 @@ def run_each(
     can all ask the disk for their files before the first has to wait for one, which halves the
     time for small files that are not in the cache.
     """
-    width = executor.count if isinstance(executor, LocalWorkers) else REMOTE_WIDTH
+    local = executor if isinstance(executor, LocalWorkers) else None
+    width = local.count if local else REMOTE_WIDTH
 
     def launch(group: list[T], weight: int, last_try: bool = False) -> _Flight[T, R]:
         # A group is small, so it gets little time: a hang must not cost the full time twice.
         limit = seconds + weight / BYTES_PER_SECOND if len(group) == 1 else seconds / 6
-        if isinstance(executor, LocalWorkers):
-            future = executor.submit_within(limit, _run_group, function, group)
+        if local:
+            future = local.submit_within(limit, _run_group, function, group)
         else:
             future = executor.submit(_run_isolated, limit, function, group)
         return _Flight(group, weight, future, last_try)
@@ -83,7 +84,7 @@ def run_each(
             flight = flights.popleft()
             load -= flight.weight
             try:
-                results = flight.future.result()
+                results = local.result(flight.future) if local else flight.future.result()
             except (WorkerLostError, MemoryError) as error:
                 alone = len(flight.items) == 1
                 if not (flight.last_try or (alone and isinstance(error, TooSlowError))):
@@ -137,7 +138,8 @@ def _resume(steps: Generator[None, None, object]) -> object:
 
 
 def _run_isolated(seconds: float, function: Callable[[T], object], group: list[T]) -> list[Any]:
-    return _machine_workers().submit_within(seconds, _run_group, function, group).result()
+    workers = _machine_workers()
+    return workers.result(workers.submit_within(seconds, _run_group, function, group))
 
 
 @functools.cache

@@ -7,9 +7,11 @@ leaves a resource tracker behind.
 
 import os
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, ParamSpec, TypeVar
 
@@ -18,14 +20,14 @@ from lisd.workers.process import Worker, WorkerLostError, WorkerStartError
 P = ParamSpec("P")
 R = TypeVar("R")
 
-MAX_DEFAULT_COUNT = 8  # the one process that commits cannot keep up with more
+USUAL_MOST = 8  # of short texts, the one process that commits cannot keep up with more
 MEMORY = 4 << 30
 IDLE_SECONDS = 5.0
+_PATIENCE = 0.5  # seconds of waiting for results, for each further process
 
 
-def default_count() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MAX_DEFAULT_COUNT)
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,7 @@ class LocalWorkers(Executor):
     """Up to `count` processes (None or 0: one per core) or `most`, each allowed `memory` bytes.
 
     A process starts when a task finds none free, and ends after `idle_seconds` without work.
+    More than USUAL_MOST need a core each; for `submit_within`, also a wait in `result`.
     A task whose process dies raises WorkerLostError; other tasks do not notice.
     """
 
@@ -50,7 +53,7 @@ class LocalWorkers(Executor):
         memory: int = MEMORY,
         idle_seconds: float = IDLE_SECONDS,
     ) -> None:
-        wanted = count or default_count()
+        wanted = min(count, max(cores(), USUAL_MOST)) if count else min(cores(), USUAL_MOST)
         self.count = min(wanted, most or wanted)
         self._memory = memory
         self._idle_seconds = idle_seconds
@@ -59,9 +62,11 @@ class LocalWorkers(Executor):
         self._threads: set[threading.Thread] = set()  # each serves one worker
         self._workers: set[Worker] = set()
         self._busy = 0
+        self._further = 0.0  # processes that may run beside the usual ones
         self._closed = False
 
     def submit(self, fn: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> Future[R]:
+        self._allow(1)
         return self.submit_within(None, fn, *args, **kwargs)
 
     def submit_within(
@@ -74,14 +79,32 @@ class LocalWorkers(Executor):
                 raise RuntimeError("cannot schedule new futures after shutdown")
             self._tasks.append(task)
             self._changed.notify()
-            if len(self._threads) < min(self.count, self._busy + len(self._tasks)):
-                thread = threading.Thread(target=self._serve, name="lisd-worker", daemon=True)
-                try:
-                    thread.start()
-                except RuntimeError as error:  # as under a low `ulimit -v`
-                    raise WorkerStartError(f"cannot start a reading process: {error}") from error
-                self._threads.add(thread)
+            self._staff()
         return task.future
+
+    def result(self, future: Future[R]) -> R:
+        """The longer callers wait here, the more processes are worth their memory."""
+        while not future.done():
+            start = time.monotonic()
+            with suppress(TimeoutError):
+                future.exception(_PATIENCE)
+            self._allow((time.monotonic() - start) / _PATIENCE)
+        return future.result()
+
+    def _allow(self, more: float) -> None:
+        with self._changed:
+            self._further += more
+            self._staff()
+
+    def _staff(self) -> None:
+        allowed = min(self.count, USUAL_MOST + int(self._further))
+        if len(self._threads) < min(allowed, self._busy + len(self._tasks)):
+            thread = threading.Thread(target=self._serve, name="lisd-worker", daemon=True)
+            try:
+                thread.start()
+            except RuntimeError as error:  # as under a low `ulimit -v`
+                raise WorkerStartError(f"cannot start a reading process: {error}") from error
+            self._threads.add(thread)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:
         """End every process now. Unlike other executors, this always abandons unfinished tasks."""
@@ -104,6 +127,7 @@ class LocalWorkers(Executor):
                 self._changed.wait_for(lambda: self._tasks or self._closed, self._idle_seconds)
                 if not self._tasks:
                     self._retire(worker)
+                    self._further = 0.0
                     self._threads.discard(threading.current_thread())
                     return
                 task = self._tasks.popleft()

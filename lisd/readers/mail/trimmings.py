@@ -3,6 +3,8 @@
 Quoted prose stays prose, since a short reply is about what it quotes.
 """
 
+# mypyc: compile
+
 import re
 from collections.abc import Iterator
 
@@ -55,6 +57,9 @@ _CLOSING = re.compile(
 _CONTACT = re.compile(
     r"\w@\w|\w!\w+!\w|\d{3}\W{1,2}\d{3}\W\d{4}|\+\d\d? ?\(?\d|(?i:\b(?:tel|fax|phone)\b\.?:)|\s\|\s"
 )
+_COLUMNS = re.compile(r"\s{3}|\t|\s\|")
+_WORD = re.compile(r"[^\W\d_]+")
+_DOMAIN = re.compile(r"@[\w.-]+")
 _SIGNATURE_LINES = 12  # netiquette allows 4; companies and ASCII art take more
 _DELIMITED_LINES = 25  # after "-- ", unless the dashes were only a rule
 _LONGEST_LINE = 300  # characters that are looked at
@@ -71,7 +76,8 @@ def trimmings(body: str, sender: str) -> Iterator[Span]:
 
 
 def _spans(text: str, sender: str) -> Iterator[Span]:
-    yield from (found.span() for found in _WHOLE_LINE.finditer(text))
+    for found in _WHOLE_LINE.finditer(text):
+        yield found.span()
     attributions = list(_attributions(text))
     yield from attributions
     yield from _delimited_signatures(text)
@@ -134,17 +140,19 @@ def _footers(text: str, end: int) -> Iterator[Span]:
 
 def _start_of_signature(text: str, end: int, sender: str) -> int:
     """The first of the last few lines that signs off. The first line of a message never does."""
-    names = set(re.findall(r"[^\W\d_]{3,}", re.sub(r"@[\w.-]+", "", sender).lower())) - {"the"}
+    words = _WORD.findall(_DOMAIN.sub("", sender).lower())
+    names = {word for word in words if len(word) > 2 and word != "the"}
     lines = text[:end].rsplit("\n", 2 * _SIGNATURE_LINES)[1:]
     start = position = block_end = end
     seen = sentences = 0
+    opening = len(text) - len(text.lstrip())
     for line in reversed(lines):
         position -= len(line) + 1
         if not line.strip():
             block_end = position
             continue
         seen += 1
-        if seen > _SIGNATURE_LINES or line[0] == ">" or text[: position + 1].isspace():
+        if seen > _SIGNATURE_LINES or line[0] == ">" or position < opening:
             break
         line = line[:_LONGEST_LINE]
         if _RULE.match(line) or _CLOSING.match(line):
@@ -165,12 +173,11 @@ def _start_of_signature(text: str, end: int, sender: str) -> int:
 
 
 def _is_signed(line: str, names: set[str]) -> bool:
-    first_column = re.split(r"\s{3}|\t|\s\|", line.strip(" \t|*"), maxsplit=1)[0]
+    first_column = _COLUMNS.split(line.strip(" \t|*"), 1)[0]
     if _SENTENCE.search(first_column):
         return False
-    words = re.findall(r"[^\W\d_]+", line.lower())
-    is_short = first_column.count(" ") < 5
-    return bool(_CONTACT.search(line)) or (is_short and not names.isdisjoint(words))
+    is_named = first_column.count(" ") < 5 and not names.isdisjoint(_WORD.findall(line.lower()))
+    return is_named or bool(_CONTACT.search(line))
 
 
 def _is_prose(line: str) -> bool:

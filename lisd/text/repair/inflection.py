@@ -1,3 +1,4 @@
+# mypyc: compile
 """The regular inflections of English."""
 
 from collections.abc import Collection

@@ -74,10 +74,10 @@ def _closed(words: Sequence[str], related: Iterable[Pair]) -> dict[str, list[str
 
 def _groups(relatives: Mapping[str, Sequence[str]]) -> list[list[str]]:
     """The extents of the concepts that have both objects and attributes."""
-    from lisd.fca.context import Context
     from lisd.fca.inclose import concepts
+    from lisd.fca.relation import Relation
 
-    found = concepts(Context(relatives), min_support=1)
+    found = concepts(Relation(relatives), min_support=1)
     return sorted(sorted(concept.intent) for concept in found if concept.intent)
 
 

@@ -12,6 +12,8 @@ Hall's verdicts are kept in the same form, with a word to each family. A fourth 
 `PairScores` of every pair, as in `0,2,0.39,2.62,-0.53,6.76,4.15`.
 """
 
+# mypyc: compile
+
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -19,6 +21,7 @@ from dataclasses import astuple, replace
 from functools import cache
 from itertools import combinations
 
+import lisd.text
 from lisd.text.repair.inflection import nearest_form, possible_bases
 from lisd.text.repair.splitter import Judgement, Pair, PairScores
 
@@ -31,7 +34,8 @@ REASONS = {
     "n": "the stem is not doubted",
 }
 
-_FILE = os.path.join(os.path.dirname(os.path.dirname(__file__)), "data", "relatedness.tsv")
+_FILE = os.path.join(os.path.dirname(lisd.text.__file__), "data", "relatedness.tsv")
+_LINKED = {key: Judgement(True, reason) for key, reason in REASONS.items()}
 _INFLECTED = Judgement(True, "forms of one word")
 _UNLISTED = Judgement(True, "one is not listed, so it is kept with the nearest spelling")
 _UNKNOWN = Judgement(False, "one is not listed, and is spelt more like another word")
@@ -57,24 +61,29 @@ class TableEvidence:
         if len(set(families.values())) < 2:
             return {}
         links = {
-            frozenset((int(first), int(second))): Judgement(True, REASONS[reason])
+            _both(int(first), int(second)): _LINKED[reason]
             for first, reason, second in re.findall(r"(\d+)(\D)(\d+)", linked)
         }
         for entry in " ".join(scored).split():
             first, second, *figures = entry.split(",")
-            both = frozenset((int(first), int(second)))
+            both = _both(int(first), int(second))
             scores = PairScores(*map(float, figures))
             links[both] = replace(links.get(both, self._unrelated), scores=scores)
         hosts = {word: nearest_form(word, families) for word in words if word not in families}
-
-        def judge_pair(first: str, second: str) -> Judgement:
-            both = frozenset(families[hosts.get(word, word)] for word in (first, second))
-            found = _INFLECTED if len(both) == 1 else links.get(both, self._unrelated)
+        pairs: dict[Pair, Judgement] = {}
+        for first, second in combinations(words, 2):
+            both = _both(families[hosts.get(first, first)], families[hosts.get(second, second)])
+            found = _INFLECTED if both[0] == both[1] else links.get(both, self._unrelated)
             if first in hosts or second in hosts:
-                return _UNLISTED if found.related else _UNKNOWN
-            return found if first in numbers and second in numbers else replace(found, scores=None)
+                found = _UNLISTED if found.related else _UNKNOWN
+            elif found.scores and not (first in numbers and second in numbers):
+                found = replace(found, scores=None)
+            pairs[first, second] = found
+        return pairs
 
-        return {pair: judge_pair(*pair) for pair in combinations(words, 2)}
+
+def _both(one: int, other: int) -> tuple[int, int]:
+    return min(one, other), max(one, other)
 
 
 def family_of(word: str, numbers: Mapping[str, int]) -> int | None:
