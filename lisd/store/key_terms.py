@@ -4,7 +4,7 @@
 A phrase entails its words, and `about:oil` finds a document whose key term is `crude oil`. The
 lattice holds only the key terms themselves: with the entailed ones it is several times as large.
 
-    d, document  -> the number of its key terms; those, best first; all that they entail
+    d, document  -> the number of its key terms; those, best first; all that they entail; as varints
     t, attribute -> its documents, as `lisd.store.document_sets` packs them
 
 A bulk load writes them in this order, and so fills whole pages.
@@ -13,11 +13,11 @@ A bulk load writes them in this order, and so fills whole pages.
 from collections.abc import Iterable, Iterator
 from typing import Final
 
-from librt.strings import read_i32_le
 from librt.vecs import append, vec
 from mypy_extensions import i32, i64
 from pyroaring import BitMap
 
+from lisd.store import varints
 from lisd.store.attributes import attribute_term, is_phrase
 from lisd.store.document_sets import DocumentSets
 from lisd.store.key_phrases import KeyPhrase, KeyPhrases, NewPhrases, Units
@@ -55,14 +55,14 @@ def key_terms_from(own: list[int], entailed: list[int]) -> KeyTerms:
 
 
 def _pack(terms: KeyTerms) -> bytes:
-    return bytes([terms.count]) + bytes(memoryview(terms.topics))
+    return bytes([terms.count]) + varints.pack(vec[i64]([i64(topic) for topic in terms.topics]))
 
 
 def _unpack(data: bytes | None) -> KeyTerms:
     terms = KeyTerms()
     if data:
         terms.count = data[0]
-        terms.topics = vec[i32]([read_i32_le(data, at) for at in range(1, len(data), 4)])
+        terms.topics = vec[i32]([i32(topic) for topic in varints.unpack(data[1:])])
     return terms
 
 

@@ -13,8 +13,9 @@ from lisd.store.store import MAINTENANCE_LOCK, Store
 
 _DATABASE_FILES = {"data.mdb", "lock.mdb", "seal"}
 _LEAST_WASTE = 4 << 20
-_SCATTERED = ("words", "terms", "stems", "recurrences", "contents")  # by the order of their writing
-_MOST_REFILLED = 250_000  # rows of a table, for which other writers wait
+# Their rows are not written in order.
+_SCATTERED = ("words", "terms", "stems", "postings", "recurrences", "contents")
+_MOST_REFILLED = 400_000  # rows of a table, for which other writers wait
 
 
 @contextmanager
@@ -37,10 +38,7 @@ def compact(store: Store) -> None:
     used, size = store.database().bytes_in_use(), store.database().file.stat().st_size
     if size - used < max(_LEAST_WASTE, used // 16):
         return
-    with (
-        suppress(StoreError, OSError, MapFull),
-        maintenance(store),
-    ):  # a full disk is no failure here
+    with suppress(StoreError, OSError, MapFull), maintenance(store):  # a full disk is no failure
         with writer_lock(store.folder), store.database().transaction(write=True) as tables:
             for name in _SCATTERED:
                 if len(tables[name]) <= _MOST_REFILLED:

@@ -195,3 +195,9 @@ def test_a_date_that_reads_the_same_both_ways():
 @pytest.mark.parametrize("written", ["", "soon", "01/02/2024", "2024-02-30", "0101-01-01T00:00"])
 def test_no_date_is_guessed(written):
     assert parse_date(written) is None
+
+
+def test_a_few_control_characters_leave_utf8_as_it_is():
+    assert read_bytes((GERMAN * 9 + "\x02 Ende").encode(), "a.txt").text.startswith(GERMAN * 9)
+    seven_bit = "plain words " * 300 + "図書館で本を読む"
+    assert read_bytes(seven_bit.encode("iso2022_jp"), "a.txt").text == seven_bit
