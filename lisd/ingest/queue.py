@@ -19,7 +19,8 @@ from lisd.store.snapshot import Snapshot
 from lisd.store.store import Store
 
 _WORK_PER_COMMIT = 12
-_LONGEST = 20.0  # seconds
+_SHORTEST = 4.0  # seconds
+_LONGEST = 20.0
 _MOST_WORKERS = 3  # the writer cannot merge the deltas of more, and each holds the whole context
 
 
@@ -43,7 +44,8 @@ def describe_some(
         queued = _queued(transaction, among)
         outdated = queued & transaction.lattice.described()  # better than no description at all
         documents = chain(queued - outdated, outdated)
-        end = time.monotonic() + min(max(1.0, _WORK_PER_COMMIT * store.commit_seconds), _LONGEST)
+        seconds = min(max(_SHORTEST, _WORK_PER_COMMIT * store.commit_seconds), _LONGEST)
+        end = time.monotonic() + seconds
         while True:
             describe(transaction, documents, time.monotonic() + SLICE_SECONDS)
             left = len(_queued(transaction, among))
