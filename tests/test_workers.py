@@ -171,3 +171,17 @@ def test_more_than_the_usual_workers_start_only_for_slow_work(monkeypatch):
                 if number > 200 and len(seen) >= expected:
                     break
             assert (pool.count, len(seen)) == (2, expected)
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_long_task_starts_early_unless_no_worker_would_keep_the_order(count, tmp_path):
+    gates = [tmp_path / f"gate{number}" for number in range(count)]
+    with LocalWorkers(count) as pool:
+        for gate in gates:
+            os.mkfifo(gate)
+            pool.submit(gate.read_text)
+        held = [gate.open("w") for gate in gates]  # each worker now waits at its gate
+        short, long = (pool.submit_within(60, time.monotonic_ns, kind) for kind in (False, True))
+        held[0].close()
+        assert (long.result() < short.result()) == (count == 2)
+        held[-1].close()

@@ -1,9 +1,10 @@
 """The one write path: compare some paths with the store, read what differs, and commit it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from functools import partial
+from itertools import islice
 
 from lisd.ingest import commit
 from lisd.ingest.batches import Batches, Step, Totals
@@ -26,12 +27,13 @@ from lisd.store.store import Store
 from lisd.workers import Failure, LocalWorkers, run_each
 
 EVERYWHERE = b"/"
-_HEAVY = 4 << 20  # bytes. Such files are read last, so that the others are searchable first.
+_HEAVY = 4 << 20  # bytes. Such files are stored last, so that the others are searchable first.
 _LIGHT = 256 << 10  # bytes. A quick run reads only smaller files,
 _MOST_QUICK = 100  # and only if they are so few.
 _MOST_LOOKS = 4  # at files that keep changing, before marks are settled on what is known
 
 Choice = Callable[[list[Change]], list[Change]]
+_Jobs = list[tuple[Change, Job]]
 
 
 def reconcile(
@@ -87,8 +89,9 @@ class _Run:
         chosen = choose(plan.changes)
         outwait_clock(change.stamp for change in chosen)
         files = [(change, self._file_job(change)) for change in chosen if not change.reason]
-        self._read("Reading", [file for file in files if file[1].size < _HEAVY])
-        self._read("Reading large files", [file for file in files if file[1].size >= _HEAVY])
+        light = [file for file in files if file[1].size < _HEAVY]
+        heavy = [file for file in files if file[1].size >= _HEAVY]
+        self._read({"Reading": light, "Reading large files": heavy})
         last = self._read_containers(plan.ignore)
         last += [partial(commit.commit_oddity, change=c) for c in chosen if c.reason]
         if is_all := len(chosen) == len(plan.changes):
@@ -132,19 +135,22 @@ class _Run:
         digest = known.digest if known else b""
         return Job(change.path, change.size, change.stamp[2], digest, None, texts)
 
-    def _read(self, stage: str, jobs: list[tuple[Change, Job]]) -> None:
-        def leaving_out(number: int) -> Step:
-            change, job = jobs[number]
-            return partial(
-                commit.commit_reading, change=change, job=job, reading=Failure(NO_MEMORY)
-            )
+    def _read(self, stages: dict[str, _Jobs]) -> None:
+        """A stage is committed before the next is awaited, but the workers go straight on."""
+        stages = {stage: self._with_spare_cores(jobs) for stage, jobs in stages.items()}
+        steps = self._steps([job for jobs in stages.values() for job in jobs])
+        with closing(steps):
+            for stage, jobs in stages.items():
+                instead = partial(_leaving_out, jobs)
+                self._batches.commit(stage, islice(steps, len(jobs)), len(jobs), instead)
 
+    def _with_spare_cores(self, jobs: _Jobs) -> _Jobs:
         if isinstance(self._executor, LocalWorkers) and 0 < len(jobs) < self._executor.count:
             spare = self._executor.count // len(jobs) - 1
-            jobs = [(change, job._replace(spare_cores=spare)) for change, job in jobs]
-        self._batches.commit(stage, self._steps(jobs), len(jobs), leaving_out)
+            return [(change, job._replace(spare_cores=spare)) for change, job in jobs]
+        return jobs
 
-    def _steps(self, jobs: list[tuple[Change, Job]]) -> Iterator[tuple[Step, int]]:
+    def _steps(self, jobs: _Jobs) -> Generator[tuple[Step, int], None, None]:
         results: Iterator[tuple[Job, Reading | Failure]]
         results = run_each(self._executor, read, (job for _, job in jobs), lambda job: job.size)
         for (change, _), (job, reading) in zip(jobs, results, strict=True):
@@ -156,7 +162,7 @@ class _Run:
 
     def _read_containers(self, ignore: Ignore) -> list[Step]:
         """Reads their new and changed parts, and returns the steps that finish them."""
-        jobs: list[tuple[Change, Job]] = []
+        jobs: _Jobs = []
         last: list[Step] = []
         with self._store.read() as snapshot:
             for change, parts in self._containers:
@@ -177,8 +183,13 @@ class _Run:
                 rules = ignore.fingerprint(path) if any(part.file_name for part in parts) else 0
                 last.append(partial(commit.finish_container, change=change, rules=rules))
         self._containers.clear()
-        self._read("Reading mail and archives", jobs)
+        self._read({"Reading mail and archives": jobs})
         return last
+
+
+def _leaving_out(jobs: _Jobs, number: int) -> Step:
+    change, job = jobs[number]
+    return partial(commit.commit_reading, change=change, job=job, reading=Failure(NO_MEMORY))
 
 
 def _labels(snapshot: Snapshot, entry: Entry) -> tuple[str, ...]:

@@ -1,10 +1,10 @@
 """Map a function over many items, in order, with bounded memory and per-item failures."""
 
-import functools
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
+from functools import cache, partial
 from types import GeneratorType
 from typing import Any, Generic, TypeVar
 
@@ -21,6 +21,7 @@ BYTES_PER_SECOND = 1 << 20
 # Work is weighed in bytes of input.
 ITEM_WEIGHT = 512  # what an item costs whatever its size
 GROUP_WEIGHT = 256 << 10  # tens of milliseconds: enough to hide the cost of a task
+LONG_WEIGHT = 1 << 20  # such an item may start before its turn
 FLIGHT_WEIGHT = 16 << 20  # seconds of work, to go on with while the consumer is busy
 REMOTE_WIDTH = 32
 
@@ -66,7 +67,9 @@ def run_each(
         # A group is small, so it gets little time: a hang must not cost the full time twice.
         limit = seconds + weight / BYTES_PER_SECOND if len(group) == 1 else seconds / 6
         if local:
-            future = local.submit_within(limit, _run_group, function, group)
+            future = local.submit_within(
+                limit, partial(_run_group, function, group), weight > LONG_WEIGHT
+            )
         else:
             future = executor.submit(_run_isolated, limit, function, group)
         return _Flight(group, weight, future, last_try)
@@ -139,10 +142,10 @@ def _resume(steps: Generator[None, None, object]) -> object:
 
 def _run_isolated(seconds: float, function: Callable[[T], object], group: list[T]) -> list[Any]:
     workers = _machine_workers()
-    return workers.result(workers.submit_within(seconds, _run_group, function, group))
+    return workers.result(workers.submit_within(seconds, partial(_run_group, function, group)))
 
 
-@functools.cache
+@cache
 def _machine_workers() -> LocalWorkers:
     """Never shut down: its processes end when they are idle."""
     return LocalWorkers(REMOTE_WIDTH)

@@ -13,6 +13,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
 from lisd.workers.process import Worker, WorkerLostError, WorkerStartError
@@ -30,11 +31,12 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class _Task:
     future: Future[Any]
     call: object  # pickled only when its turn comes, since waiting tasks may share large parts
     seconds: float | None
+    is_long: bool
 
 
 class LocalWorkers(Executor):
@@ -61,19 +63,19 @@ class LocalWorkers(Executor):
         self._tasks: deque[_Task] = deque()
         self._threads: set[threading.Thread] = set()  # each serves one worker
         self._workers: set[Worker] = set()
-        self._busy = 0
+        self._running: set[_Task] = set()
         self._further = 0.0  # processes that may run beside the usual ones
         self._closed = False
 
     def submit(self, fn: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> Future[R]:
         self._allow(1)
-        return self.submit_within(None, fn, *args, **kwargs)
+        return self.submit_within(None, partial(fn, *args, **kwargs))
 
     def submit_within(
-        self, seconds: float | None, fn: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs
+        self, seconds: float | None, call: Callable[[], R], is_long: bool = False
     ) -> Future[R]:
         """Like `submit`, but the task raises TooSlowError once it has run for `seconds`."""
-        task = _Task(Future(), (fn, args, kwargs), seconds)
+        task = _Task(Future(), call, seconds, is_long)
         with self._changed:
             if self._closed:
                 raise RuntimeError("cannot schedule new futures after shutdown")
@@ -98,7 +100,7 @@ class LocalWorkers(Executor):
 
     def _staff(self) -> None:
         allowed = min(self.count, USUAL_MOST + int(self._further))
-        if len(self._threads) < min(allowed, self._busy + len(self._tasks)):
+        if len(self._threads) < min(allowed, len(self._running) + len(self._tasks)):
             thread = threading.Thread(target=self._serve, name="lisd-worker", daemon=True)
             try:
                 thread.start()
@@ -130,10 +132,10 @@ class LocalWorkers(Executor):
                     self._further = 0.0
                     self._threads.discard(threading.current_thread())
                     return
-                task = self._tasks.popleft()
+                task = self._next()
                 if not task.future.set_running_or_notify_cancel():
                     continue
-                self._busy += 1
+                self._running.add(task)
             try:
                 worker = worker or self._start()
                 result, error = worker.call(task.call, task.seconds)
@@ -141,7 +143,7 @@ class LocalWorkers(Executor):
                 self._retire(worker)
                 worker, result, error = None, None, failure
             with self._changed:
-                self._busy -= 1
+                self._running.remove(task)
                 if self._closed and isinstance(error, WorkerLostError | WorkerStartError):
                     error = RuntimeError("the workers were shut down")  # no fault of the task
             if error is None:
@@ -149,6 +151,15 @@ class LocalWorkers(Executor):
             else:
                 task.future.set_exception(error)
             del task, result  # an idle thread must not hold a large document
+
+    def _next(self) -> _Task:
+        """A long task that started last would leave the other workers idle. One keeps the order."""
+        if sum(task.is_long for task in self._running) < self.count - 1:
+            for task in self._tasks:
+                if task.is_long:
+                    self._tasks.remove(task)
+                    return task
+        return self._tasks.popleft()
 
     def _start(self) -> Worker:
         try:

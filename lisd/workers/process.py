@@ -99,8 +99,7 @@ def serve(descriptor: int, memory: int) -> None:
 
 def _run(request: bytes) -> bytes:
     try:
-        function, args, kwargs = pickle.loads(request)
-        return pickle.dumps((function(*args, **kwargs), None), pickle.HIGHEST_PROTOCOL)
+        return pickle.dumps((pickle.loads(request)(), None), pickle.HIGHEST_PROTOCOL)
     except Exception as error:
         return pickle.dumps((None, error))
 
