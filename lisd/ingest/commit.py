@@ -8,7 +8,7 @@ from enum import Enum, auto
 
 from xxhash import xxh3_128_digest
 
-from lisd.ingest.extracting.extract import Extract, Job, Reading, cleaned, textless
+from lisd.ingest.extracting.extract import Extract, Job, Reading, textless
 from lisd.ingest.extracting.naming import implied_title, searched_name
 from lisd.ingest.identity.settling import note_arrival, note_departure
 from lisd.ingest.scanning.plan import Change, next_retry
@@ -17,6 +17,7 @@ from lisd.ingest.writer import Writer
 from lisd.model.errors import LisdError
 from lisd.model.marks import Marks
 from lisd.model.reasons import Cause, Reason
+from lisd.model.tags import clean_tags
 from lisd.readers.content import Part
 from lisd.readers.versions import reader_version
 from lisd.store.documents import Document, Entry, Stamp
@@ -72,7 +73,7 @@ def commit_labels(writer: Writer, path: bytes, part: Part) -> Result:
     entry = writer.transaction.files.get(path, part.name)
     if entry and entry.document is not None:
         record = writer.transaction.documents[entry.document]
-        writer.update(entry.document, record._replace(attribute_tags=cleaned(part.tags)))
+        writer.update(entry.document, record._replace(attribute_tags=clean_tags(part.tags)))
     return []
 
 

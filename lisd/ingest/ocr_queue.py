@@ -23,7 +23,7 @@ from lisd.model.reasons import Cause, UnreadableError
 from lisd.model.recognition import Recognition
 from lisd.model.settings import load_settings
 from lisd.readers.content import Part
-from lisd.readers.files import read_file
+from lisd.readers.files import parts_by_name
 from lisd.readers.ocr import is_installed, recognition_of
 from lisd.store.documents import Entry, Retry, Stamp
 from lisd.store.meta import MUST_PURGE
@@ -121,8 +121,7 @@ def _recognise(models: str | None, picture: _Picture) -> Recognition | SettingsE
 
 @lru_cache(maxsize=8)
 def _parts(path: bytes, stamp: Stamp) -> dict[str, Part]:
-    found = read_file(path)[1]
-    return {part.name: part for part in found} if isinstance(found, list) else {}
+    return parts_by_name(path)
 
 
 def _keep(kept: Recognitions, key: str, found: Recognition | SettingsError | Failure) -> None:

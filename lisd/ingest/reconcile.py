@@ -8,7 +8,7 @@ from itertools import islice
 
 from lisd.ingest import commit
 from lisd.ingest.batches import Batches, Step, Totals
-from lisd.ingest.extracting.extract import Extract, Job, Reading, cleaned, read
+from lisd.ingest.extracting.extract import Extract, Job, Reading, read
 from lisd.ingest.identity.settling import Inquiry, settle
 from lisd.ingest.progress import Progress, quiet
 from lisd.ingest.roots import follow_links, note_absences, note_roots, successors, unwanted_roots
@@ -19,6 +19,7 @@ from lisd.ingest.writer import catch_up, write
 from lisd.model.marks import Marks
 from lisd.model.reasons import NO_MEMORY
 from lisd.model.settings import load_settings
+from lisd.model.tags import clean_tags
 from lisd.readers.content import Part
 from lisd.store.documents import Entry
 from lisd.store.recognitions import Recognitions
@@ -177,7 +178,7 @@ class _Run:
                     elif is_due(entry):
                         texts = self._recognitions.texts(entry.pictures)
                         jobs.append((change, Job(path, part.size, modified, b"", part, texts)))
-                    elif _labels(snapshot, entry) != cleaned(part.tags):
+                    elif _labels(snapshot, entry) != clean_tags(part.tags):
                         last.append(partial(commit.commit_labels, path=path, part=part))
                 last += [partial(commit.commit_absence, entry=entry) for entry in stored.values()]
                 rules = ignore.fingerprint(path) if any(part.file_name for part in parts) else 0

@@ -34,6 +34,11 @@ def distinct(tags: Iterable[str]) -> tuple[str, ...]:
     return tuple(spellings.values())
 
 
+def clean_tags(tags: tuple[str, ...]) -> tuple[str, ...]:
+    """Of those that a file carries."""
+    return distinct(filter(None, map(clean_tag, tags))) if tags else ()
+
+
 def without(tags: Iterable[str], unwanted: Iterable[str]) -> tuple[str, ...]:
     folded = {tag.casefold() for tag in unwanted}
     return tuple(tag for tag in tags if tag.casefold() not in folded)

@@ -61,10 +61,8 @@ def _load(place: tuple[bytes, str]) -> bytes:
 
 def find_part(path: bytes, name: str) -> Part:
     """To be called in a worker."""
-    from lisd.readers.files import read_file
+    from lisd.readers.files import parts_by_name
 
-    _, parts = read_file(path)
-    for part in parts if isinstance(parts, list) else []:
-        if part.name == name:
-            return part
+    if part := parts_by_name(path).get(name):
+        return part
     raise UnreadableError("it is no longer there. Run `lisd index` to catch up.", Cause.CHANGED)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from lisd.query.language.syntax import Node
+from lisd.query.results import place_name
 from lisd.query.search.evaluate import Evaluator
 from lisd.query.search.matches import Matches
 from lisd.query.search.passage import Highlights, merged
@@ -24,7 +25,7 @@ class Match:
 
     @property
     def where(self) -> str:
-        return self.section or (f"line {self.line}" if self.line else "")
+        return place_name(self.section, self.line)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,10 @@ from lisd.model.addresses import address_of
 Kind = Literal["subject", "topic", "tag", "folder", "type", "date", "language", "field", "rest"]
 
 
+def place_name(section: str | None, line: int | None) -> str:
+    return section or (f"line {line}" if line else "")
+
+
 @dataclass(frozen=True, slots=True)
 class Hit:
     path: str
@@ -25,8 +29,8 @@ class Hit:
 
     @property
     def where(self) -> str:
-        """Where in the document the snippet stands, for people."""
-        return self.section or (f"line {self.line}" if self.line else "")
+        """Where in the document the snippet stands."""
+        return place_name(self.section, self.line)
 
     @property
     def address(self) -> str:

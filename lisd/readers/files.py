@@ -33,6 +33,12 @@ def read_file(
     return visit_file(path, Visit(recognised, spare))
 
 
+def parts_by_name(path: bytes) -> dict[str, Part]:
+    """Empty if the file is no container."""
+    found = read_file(path)[1]
+    return {part.name: part for part in found} if isinstance(found, list) else {}
+
+
 def read_part(path: bytes, part: Part, recognised: Mapping[str, str] = _NOTHING) -> Content:
     """One part, even if its container has been rewritten since `read_file` listed it."""
     return visit_part(path, part, Visit(recognised))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from lisd.model.tags import clean_tag
+from lisd.model.tags import clean_tags
 from lisd.model.values import FieldValue
 from lisd.suggest.corpus import Corpus
 from lisd.suggest.profiles import Profile, stored_profile, text_profile
@@ -51,5 +51,5 @@ def text_newcomer(corpus: Corpus, content: "Content", language: str) -> Newcomer
         return known or unknown.setdefault(stem(spelling, language), -1 - len(unknown))
 
     profile = text_profile(words(content.text), words(content.title), term)
-    tags = tuple(filter(None, map(clean_tag, content.tags)))
+    tags = clean_tags(content.tags)
     return Newcomer(profile, language, tags=tags, values=content.fields, content=content)

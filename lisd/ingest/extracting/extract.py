@@ -13,7 +13,7 @@ from lisd.ingest.extracting.abridging import analysed
 from lisd.ingest.extracting.analysis import Analysis, file_name
 from lisd.ingest.extracting.naming import implied_title, searched_name
 from lisd.model.reasons import Cause, Reason, UnreadableError
-from lisd.model.tags import clean_tag, distinct
+from lisd.model.tags import clean_tags
 from lisd.model.values import FieldValue
 from lisd.readers.amounts import amounts
 from lisd.readers.content import Content, Part
@@ -70,7 +70,7 @@ def read(job: Job) -> Generator[None, None, Reading]:
     yield
     if not (part or _is_as_scanned(job)):
         raise UnreadableError("not the file that the scan saw", Cause.CHANGED)
-    tags = cleaned(part.tags if part else attribute_tags(path) + maildir_tags(path))
+    tags = clean_tags(part.tags if part else attribute_tags(path) + maildir_tags(path))
     if job.known_digest and job.known_digest == _digest(path):
         return Reading(job.known_digest, tags, None)
     try:
@@ -110,7 +110,7 @@ def _extract(job: Job, content: Content) -> Extract:
         date.isoformat().replace("-", "/") if date else "",
         source or ("metadata" if date else ""),
         content.type,
-        cleaned(content.tags),
+        clean_tags(content.tags),
         (*content.fields, *amounts(content.text, content.outline), size),
         xxh3_128_digest(content.uid.encode(errors="replace")) if content.uid else b"",
         (*(job.recognised or ()), *content.pictures),
@@ -128,10 +128,6 @@ def _lack(content: Content, is_recognised: bool) -> Reason | None:
     if content.pictures and content.type == "pdf":
         return Reason(Cause.ABRIDGED, "some of its pages have no text without OCR")
     return None
-
-
-def cleaned(tags: tuple[str, ...]) -> tuple[str, ...]:
-    return distinct(filter(None, map(clean_tag, tags))) if tags else ()
 
 
 def _is_as_scanned(job: Job) -> bool:
