@@ -11,8 +11,11 @@ import pytest
 
 from lisd import Library
 
+ARCHIVES = sorted(Path(__file__).parent.glob("*.tar.gz"))
+NAMES = [archive.name for archive in ARCHIVES]
 
-@pytest.fixture(params=sorted(Path(__file__).parent.glob("*.tar.gz")), ids=lambda path: path.name)
+
+@pytest.fixture(params=ARCHIVES, ids=NAMES)
 def library(request, tmp_path):
     subprocess.run(["tar", "-xzf", request.param, "--no-same-owner", "-C", tmp_path], check=True)
     return Library(tmp_path / "store")
@@ -66,3 +69,25 @@ def test_its_journal_alone_is_enough(library):
     (library.path / "current").unlink()
     library.rebuild()
     assert user_data(library) == SAID
+
+
+@pytest.mark.parametrize("library", ARCHIVES[1:], ids=NAMES[1:], indirect=True)
+def test_what_came_with_format_2_is_kept(library):
+    solar = {"old.zip#bread/0.txt", "old.zip#sky/0.txt"}
+    for query, names in {
+        "status:paid": {"invoice.txt"},
+        "rating:3..5": {"garden/seedlings.md"},
+        "from:example.org": {"inbox.mbox#1@example.org"},
+        "warranty type:png": {"scan.png"},
+        'about:"solar panel"': solar,
+        "tag:costly": solar,
+    }.items():
+        assert set(library.paths(query)) == {f"/srv/notes/{name}" for name in names}, query
+    assert library.count("crust") and not library.count("about:crust")
+    assert library.map().subjects
+    assert [waiting.path for waiting in library.status().waiting] == ["/srv/notes/gone.txt"]
+    (library.path / "current").unlink()
+    library.rebuild()
+    assert library.topics.hidden() == ["crust"]
+    assert [tag.queries for tag in library.tags.counts() if tag.queries] == [("amount:100",)]
+    assert any('"fields": {"status": ["paid"]}' in line for line in library.tags.dump())
