@@ -1,4 +1,4 @@
-"""Run every benchmark in turn, each beside its peers. Allow half an hour, on an idle machine."""
+"""Run every benchmark in turn, each beside its peers. Allow an hour, on an idle machine."""
 
 import argparse
 import subprocess
@@ -10,7 +10,7 @@ from harness import DATA
 HERE = Path(__file__).parent
 ALL = [  # basis.py, ocr.py and passages.py need more than the corpora
     *("lattice", "mining", "indexing", "search", "navigation", "descriptions", "subjects"),
-    *("suggestions", "stems", "readers", "watching", "strain", "web", "scale"),
+    *("suggestions", "stems", "readers", "watching", "strain", "web", "scale", "features"),
 ]
 
 
