@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager, nullcontext, suppress
 
 from lisd.model.errors import DamagedStoreError, StoreError
 from lisd.store.database import Database, MapFull
-from lisd.store.locks import locked, writer_lock
+from lisd.store.locks import locked, writer_lock, writer_waits
 from lisd.store.meta import MUST_PURGE, REMOVED_SINCE, Meta
 from lisd.store.snapshot import Version
 from lisd.store.store import MAINTENANCE_LOCK, Store
@@ -41,7 +41,7 @@ def compact(store: Store) -> None:
     with suppress(StoreError, OSError, MapFull), maintenance(store):  # a full disk is no failure
         with writer_lock(store.folder), store.database().transaction(write=True) as tables:
             for name in _SCATTERED:
-                if len(tables[name]) <= _MOST_REFILLED:
+                if len(tables[name]) <= _MOST_REFILLED and not writer_waits(store.folder):
                     tables[name].refill()
         with store.read() as snapshot:
             version = snapshot.version
